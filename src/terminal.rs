@@ -1,0 +1,32 @@
+//! What every subcommand gives back: results on stdout, messages on stderr, and a verdict.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+/// A command's answer to its question. Bad input is an error, not a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Exit code 0.
+    Yes,
+    /// Exit code 1: invalid, infeasible or refused.
+    No,
+}
+
+impl From<bool> for Verdict {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+/// Prints a result and a newline. A closed pipe is no error, so the exit code still tells the verdict.
+pub fn print(result: impl Display) -> io::Result<()> {
+    match writeln!(io::stdout().lock(), "{result}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+/// Prints a message and a newline to stderr. Unlike `eprintln!`, it survives a closed pipe.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{message}");
+}
