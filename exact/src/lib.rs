@@ -1,1 +1,34 @@
-//! thiserror.
+//! Circle-packing instances, exact numbers and checks with no tolerance.
+//!
+//! The crate does no I/O and reads no clock, so the same code runs in the grader and in a guest.
+//!
+//! ```
+//! use exact::{Instance, Packing, check, parse_number, score};
+//!
+//! let instance = Instance::new(2, parse_number("2")?)?;
+//! let output = serde_json::json!({"circles": [["1/2", "1/2", "1/2"], ["3/2", "0.5", "1/2"]]});
+//! let packing = Packing::from_wire(&output)?;
+//! check(&instance, &packing)?;
+//! assert_eq!(score(&packing.sum(), &parse_number("5/4")?), 0.8);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod failure;
+mod grid;
+mod instance;
+mod number;
+mod packing;
+mod score;
+mod snap;
+
+pub use check::{check, check_output};
+pub use failure::Failure;
+pub use grid::grid;
+pub use instance::{Instance, InstanceError, MAX_CIRCLES};
+pub use number::{
+    MAX_NUMBER_LENGTH, NumberError, Rational, cut_decimal, number_from_json, parse_number, to_f64,
+};
+pub use packing::{Circle, Packing};
+pub use score::{mean, rounded_sum, score};
+pub use snap::{SnapError, Snapped, snap};

@@ -1,0 +1,90 @@
+//! The contract's grammar of exact numbers.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive, Zero};
+use serde_json::Value;
+
+/// An exact number. Its `Display` form, an integer or a fraction, is in the grammar.
+pub type Rational = num_rational::BigRational;
+
+/// The most characters that an exact number may have.
+pub const MAX_NUMBER_LENGTH: usize = 128;
+
+/// Why a text is not an exact number. No message quotes the text, which may be held-out data.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum NumberError {
+    /// Longer than [`MAX_NUMBER_LENGTH`].
+    #[error("it is longer than {MAX_NUMBER_LENGTH} characters")]
+    TooLong,
+    /// Outside the grammar.
+    #[error("it is not an integer, fraction or decimal such as \"2\", \"3/2\" or \"1.5\"")]
+    Malformed,
+    /// A fraction over zero.
+    #[error("its denominator is zero")]
+    ZeroDenominator,
+    /// A JSON value that is neither a string nor an integer.
+    #[error("it must be written in quotes, such as \"3/2\" or \"1.5\"")]
+    NotText,
+}
+
+/// Reads `-?[0-9]+(/[0-9]+|\.[0-9]+)?`, of at most [`MAX_NUMBER_LENGTH`] characters.
+pub fn parse_number(text: &str) -> Result<Rational, NumberError> {
+    if text.len() > MAX_NUMBER_LENGTH {
+        return Err(NumberError::TooLong);
+    }
+    let unsigned = text.strip_prefix('-');
+    let body = unsigned.unwrap_or(text);
+    let magnitude = if let Some((numerator, denominator)) = body.split_once('/') {
+        let (numerator, denominator) = (digits(numerator)?, digits(denominator)?);
+        if denominator.is_zero() {
+            return Err(NumberError::ZeroDenominator);
+        }
+        Rational::new(numerator, denominator)
+    } else if let Some((whole, fraction)) = body.split_once('.') {
+        let scale = power_of_ten(fraction.len());
+        Rational::new(digits(whole)? * &scale + digits(fraction)?, scale)
+    } else {
+        Rational::from_integer(digits(body)?)
+    };
+    Ok(if unsigned.is_some() {
+        -magnitude
+    } else {
+        magnitude
+    })
+}
+
+/// Reads a string in the grammar, or a JSON integer.
+pub fn number_from_json(value: &Value) -> Result<Rational, NumberError> {
+    match value {
+        Value::String(text) => parse_number(text),
+        Value::Number(number) if !number.is_f64() => parse_number(&number.to_string()),
+        _ => Err(NumberError::NotText),
+    }
+}
+
+/// Writes `value` with `places` decimals, cut towards zero.
+pub fn cut_decimal(value: &Rational, places: usize) -> String {
+    let scaled = value.numer().abs() * power_of_ten(places) / value.denom();
+    let padded = format!("{scaled:0>width$}", width = places + 1);
+    let (whole, fraction) = padded.split_at(padded.len() - places);
+    let sign = if value.is_negative() { "-" } else { "" };
+    let point = if places == 0 { "" } else { "." };
+    format!("{sign}{whole}{point}{fraction}")
+}
+
+/// The nearest `f64`, ties to even.
+pub fn to_f64(value: &Rational) -> f64 {
+    value.to_f64().expect("a rational is never NaN")
+}
+
+fn digits(text: &str) -> Result<BigInt, NumberError> {
+    // BigInt's own parser also takes signs and underscores.
+    if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(NumberError::Malformed);
+    }
+    text.parse().map_err(|_| NumberError::Malformed)
+}
+
+fn power_of_ten(exponent: usize) -> BigInt {
+    num_traits::pow(BigInt::from(10), exponent)
+}
