@@ -1,6 +1,8 @@
 //! The `sumradii` command. Each subcommand is a module with an `Args` and an `execute`.
 
 mod completions;
+#[expect(dead_code, reason = "the run command is about to use it")]
+mod run_folder;
 mod terminal;
 
 use std::process::ExitCode;

@@ -17,6 +17,7 @@ mod check;
 mod failure;
 mod grid;
 mod instance;
+mod json;
 mod number;
 mod packing;
 mod score;
@@ -26,9 +27,14 @@ pub use check::{check, check_output};
 pub use failure::Failure;
 pub use grid::grid;
 pub use instance::{Instance, InstanceError, MAX_CIRCLES};
+pub use json::parse_json;
 pub use number::{
     MAX_NUMBER_LENGTH, NumberError, Rational, cut_decimal, number_from_json, parse_number, to_f64,
 };
 pub use packing::{Circle, Packing};
 pub use score::{mean, rounded_sum, score};
 pub use snap::{SnapError, Snapped, snap};
+
+/// The version of the sandbox's prices, budget, limits and guest protocol. It stands here because
+/// the grader records it without linking the sandbox.
+pub const CONTRACT_VERSION: u32 = 1;
