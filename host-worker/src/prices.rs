@@ -1,0 +1,156 @@
+//! The fuel that each WebAssembly operator burns.
+//!
+//! Operators that cost the processor about the same form a [`Class`], and a class has one price.
+
+use wasmtime::{OperatorCost, wasmparser};
+
+use crate::terms;
+
+/// Declares each class once, with its price and the operators that it covers.
+macro_rules! classes {
+    ($($class:ident = $price:literal, $covers:literal;)*) => {
+        /// Operators that share a price.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Class {
+            $(#[doc = $covers] $class,)*
+        }
+
+        impl Class {
+            /// Every class, in the order of [`Prices`].
+            pub const ALL: &[Self] = &[$(Self::$class,)*];
+
+            /// The operators of this class, in words.
+            pub fn covers(self) -> &'static str {
+                match self {
+                    $(Self::$class => $covers,)*
+                }
+            }
+        }
+
+        impl Prices {
+            /// The prices of contract [`terms::VERSION`].
+            pub const CONTRACT: Self = Self([$($price,)*]);
+        }
+    };
+}
+
+classes! {
+    Free = 0, "locals, scalar constants, `block`, `loop`, `else`, `end`, `return`, `drop`, `nop`";
+    Integer = 1, "integer add, subtract, compare, bitwise, shift, count, wrap and extend";
+    Multiply = 3, "integer multiply";
+    Divide = 30, "integer divide and remainder";
+    Select = 3, "`select`";
+    Load = 2, "loads of any type, `global.get`, `memory.size`";
+    Store = 3, "stores of any type, `global.set`";
+    Branch = 5, "`br`, `br_if`, `if`";
+    BranchTable = 20, "`br_table`";
+    Call = 25, "`call`";
+    CallIndirect = 40, "`call_indirect`";
+    Float = 9, "scalar float add, subtract, multiply, round, promote and demote";
+    FloatDivide = 35, "scalar float divide and square root";
+    FloatMinMax = 20, "float `min` and `max`, scalar or vector";
+    FloatBits = 3, "scalar float compare, `abs`, `neg`, `copysign`, reinterpret";
+    Convert = 10, "conversions between integers and floats, scalar or vector";
+    VectorFloat = 6, "vector float add, subtract, multiply, round, promote and demote";
+    VectorDivide = 30, "vector float divide and square root";
+    Vector = 2, "vector integer, bitwise, compare, `abs`, `neg`, `pmin`, `pmax`, `v128.const`";
+    Lane = 3, "shuffle, swizzle, splat, extract, replace, `bitmask`, `any_true`, `all_true`";
+    Bulk = 100, "`memory.copy`, `memory.fill`";
+    Runtime = 255, "`memory.grow`, `memory.init`, table, reference and segment operators";
+}
+
+/// A price for each [`Class`], in the order of [`Class::ALL`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Prices(pub [u8; Class::ALL.len()]);
+
+impl Prices {
+    /// The price of one operator of `class`.
+    pub fn of(&self, class: Class) -> u8 {
+        self.0[class as usize]
+    }
+
+    /// The engine's table. It is filled from the parser's own list, so no operator is forgotten.
+    pub(crate) fn operator_cost(&self) -> OperatorCost {
+        let mut cost = OperatorCost::new();
+        macro_rules! price_each {
+            ($(@$proposal:ident $name:ident $({ $($fields:tt)* })? => $visit:ident $arity:tt)*) => {
+                $(cost.$name = self.of(Class::of(stringify!($name)));)*
+            };
+        }
+        wasmparser::for_each_operator!(price_each);
+
+        let variable = &mut cost.variable;
+        variable.memory_grow_per_page = terms::PAGE_PRICE;
+        variable.memory_copy_per_byte = terms::BULK_BYTE_PRICE;
+        variable.memory_fill_per_byte = terms::BULK_BYTE_PRICE;
+        variable.memory_init_per_byte = terms::BULK_BYTE_PRICE;
+        variable.table_copy_per_element = terms::TABLE_ELEMENT_PRICE;
+        variable.table_fill_per_element = terms::TABLE_ELEMENT_PRICE;
+        variable.table_init_per_element = terms::TABLE_ELEMENT_PRICE;
+        variable.table_grow_per_element = terms::TABLE_ELEMENT_PRICE;
+        cost
+    }
+}
+
+const VECTOR_SHAPES: [&str; 7] = ["V128", "I8x16", "I16x8", "I32x4", "I64x2", "F32x4", "F64x2"];
+const SCALAR_SHAPES: [&str; 4] = ["I32", "I64", "F32", "F64"];
+
+impl Class {
+    /// The class of an operator, named as the parser names it.
+    ///
+    /// ```
+    /// use host_worker::prices::Class;
+    ///
+    /// assert_eq!(Class::of("F32x4Sqrt"), Class::VectorDivide);
+    /// assert_eq!(Class::of("F32x4PMax"), Class::Vector);
+    /// ```
+    pub fn of(operator: &str) -> Self {
+        let mut shapes = VECTOR_SHAPES.iter().chain(&SCALAR_SHAPES);
+        match shapes.find_map(|shape| Some((*shape, operator.strip_prefix(shape)?))) {
+            Some((shape, operation)) => Self::of_typed(shape, operation),
+            None => Self::of_untyped(operator),
+        }
+    }
+
+    fn of_untyped(operator: &str) -> Self {
+        match operator {
+            "LocalGet" | "LocalSet" | "LocalTee" | "Block" | "Loop" | "Else" | "End" | "Return"
+            | "Drop" | "Nop" | "Unreachable" => Self::Free,
+            "Select" | "TypedSelect" => Self::Select,
+            "GlobalGet" | "MemorySize" => Self::Load,
+            "GlobalSet" => Self::Store,
+            "Br" | "BrIf" | "If" => Self::Branch,
+            "BrTable" => Self::BranchTable,
+            "Call" => Self::Call,
+            "CallIndirect" => Self::CallIndirect,
+            "MemoryCopy" | "MemoryFill" => Self::Bulk,
+            _ => Self::Runtime,
+        }
+    }
+
+    fn of_typed(shape: &str, operation: &str) -> Self {
+        let float = shape.starts_with('F');
+        let vector = VECTOR_SHAPES.contains(&shape);
+        let is = |stems: &[&str]| stems.iter().any(|stem| operation.starts_with(stem));
+        let by_shape = |scalar, wide| if vector { wide } else { scalar };
+        // The engine follows these, like divide, min and max, with a fix-up that canonicalises NaN.
+        let rounds = is(&["Ceil", "Floor", "Trunc", "Nearest", "Promote", "Demote"]);
+        let arithmetic = rounds || is(&["Add", "Sub", "Mul"]);
+        let moves_lanes = is(&["Shuffle", "Swizzle", "Splat", "ExtractLane", "ReplaceLane"]);
+        match () {
+            () if is(&["Load"]) => Self::Load,
+            () if is(&["Store"]) => Self::Store,
+            () if is(&["Const"]) => by_shape(Self::Free, Self::Vector),
+            () if float && arithmetic => by_shape(Self::Float, Self::VectorFloat),
+            () if float && is(&["Div", "Sqrt"]) => by_shape(Self::FloatDivide, Self::VectorDivide),
+            () if float && is(&["Min", "Max"]) => Self::FloatMinMax,
+            () if is(&["Convert", "Trunc"]) => Self::Convert,
+            () if moves_lanes || is(&["Bitmask", "AnyTrue", "AllTrue"]) => Self::Lane,
+            () if vector => Self::Vector,
+            () if float || is(&["Reinterpret"]) => Self::FloatBits,
+            () if is(&["Mul"]) => Self::Multiply,
+            () if is(&["Div", "Rem"]) => Self::Divide,
+            () => Self::Integer,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The only functions that a packer may import.
+
+use std::fmt;
+
+use wasmtime::wasmparser::ValType::{self, I32, I64};
+use wasmtime::wasmparser::{self, FuncType};
+
+use super::output::excerpt;
+
+pub(super) const WASI: &str = "wasi_snapshot_preview1";
+
+/// A function of `wasi_snapshot_preview1` that the host provides.
+#[derive(Debug, PartialEq, Eq)]
+pub struct AllowedImport {
+    /// The function's name.
+    pub name: &'static str,
+    /// What the host does when it is called.
+    pub effect: &'static str,
+    parameters: &'static [ValType],
+    results: &'static [ValType],
+}
+
+impl AllowedImport {
+    const fn new(name: &'static str, parameters: &'static [ValType], effect: &'static str) -> Self {
+        Self {
+            name,
+            effect,
+            parameters,
+            results: &[I32],
+        }
+    }
+}
+
+/// What Rust's standard library needs for stdio, clocks, hash maps, arguments, sleep and exit.
+pub static ALLOWED_IMPORTS: [AllowedImport; 11] = [
+    AllowedImport::new("args_get", &[I32; 2], "gives no arguments"),
+    AllowedImport::new("args_sizes_get", &[I32; 2], "gives no arguments"),
+    AllowedImport::new(
+        "clock_time_get",
+        &[I32, I64, I32],
+        "gives the fuel spent, as time",
+    ),
+    AllowedImport::new("environ_get", &[I32; 2], "gives no variables"),
+    AllowedImport::new("environ_sizes_get", &[I32; 2], "gives no variables"),
+    AllowedImport::new("fd_read", &[I32; 4], "reads the instance line from memory"),
+    AllowedImport::new(
+        "fd_write",
+        &[I32; 4],
+        "writes stdout or stderr to a bounded buffer",
+    ),
+    AllowedImport::new(
+        "poll_oneoff",
+        &[I32; 4],
+        "burns the fuel that a sleep stands for, without waiting",
+    ),
+    AllowedImport {
+        results: &[],
+        ..AllowedImport::new("proc_exit", &[I32], "ends the run")
+    },
+    AllowedImport::new("random_get", &[I32; 2], "gives the same bytes in every run"),
+    AllowedImport::new("sched_yield", &[], "does nothing"),
+];
+
+/// Something that a module imports.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Import {
+    /// `module.name`, shortened and made safe to print.
+    pub name: String,
+    /// The host's function, or why there is none.
+    pub provided: Result<&'static AllowedImport, &'static str>,
+}
+
+impl Import {
+    /// Judges an import, given its type if it is a function.
+    pub(super) fn judge(import: &wasmparser::Import, function: Option<&FuncType>) -> Self {
+        let allowed = ALLOWED_IMPORTS
+            .iter()
+            .find(|allowed| import.module == WASI && import.name == allowed.name);
+        let provided = match (function, allowed) {
+            (None, _) => Err("only functions can be imported"),
+            (Some(found), Some(allowed)) => {
+                let fits =
+                    (found.params(), found.results()) == (allowed.parameters, allowed.results);
+                fits.then_some(allowed).ok_or("it has the wrong type")
+            }
+            (Some(_), None) if import.name.starts_with("sock_") => Err("there is no network"),
+            (Some(_), None) if import.name.starts_with("path_") => Err("there are no files"),
+            (Some(_), None) => Err("it is not on the allow-list"),
+        };
+        let name = excerpt(format!("{}.{}", import.module, import.name).as_bytes());
+        Self { name, provided }
+    }
+}
+
+impl fmt::Display for Import {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let note = self.provided.map_or_else(|why| why, |host| host.effect);
+        write!(formatter, "{} ({note})", self.name)
+    }
+}
