@@ -1,9 +1,10 @@
 //! The geometry: checks 5 to 8.
 
-use num_traits::{One, Signed};
 use serde_json::Value;
 
-use crate::{Circle, Failure, Instance, Packing, Rational};
+use crate::disc::Disc;
+use crate::neighbours::Neighbours;
+use crate::{Failure, Instance, Packing, Rectangle};
 
 /// Runs all eight checks on a worker's output.
 pub fn check_output(instance: &Instance, output: &Value) -> Result<Packing, Failure> {
@@ -21,21 +22,17 @@ pub fn check(instance: &Instance, packing: &Packing) -> Result<(), Failure> {
             found: circles.len(),
         });
     }
-    if let Some(index) = circles.iter().position(|circle| !circle.r.is_positive()) {
+    if let Some(index) = packing.bad_radii().next() {
         return Err(Failure::Radius(index));
     }
-    let outside = |Circle { x, y, r }: &Circle| {
-        x < r || y < r || &(x + r) > instance.width() || y + r > Rational::one()
-    };
-    if let Some(index) = circles.iter().position(outside) {
+    let (rectangle, discs) = (Rectangle::of(instance), Disc::all(packing));
+    let outside = |disc: &Disc| disc.crossings(&rectangle).next().is_some();
+    if let Some(index) = discs.iter().position(outside) {
         return Err(Failure::Outside(index));
     }
-    for (second, b) in circles.iter().enumerate() {
-        for (first, a) in circles[..second].iter().enumerate() {
-            if (&a.x - &b.x).pow(2) + (&a.y - &b.y).pow(2) < (&a.r + &b.r).pow(2) {
-                return Err(Failure::Overlap(first, second));
-            }
-        }
+    let overlapping = |&(a, b): &(usize, usize)| discs[a].overlap(&discs[b]).is_some();
+    match Neighbours::new(&discs).pairs().find(overlapping) {
+        Some((a, b)) => Err(Failure::Overlap(a, b)),
+        None => Ok(()),
     }
-    Ok(())
 }

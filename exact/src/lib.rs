@@ -14,26 +14,40 @@
 //! ```
 
 mod check;
+mod decimals;
+mod disc;
 mod failure;
+mod figures;
 mod grid;
 mod instance;
 mod json;
+mod neighbours;
+mod notation;
 mod number;
 mod packing;
+mod rectangle;
+mod repair;
 mod score;
 mod snap;
+mod survey;
+pub mod unreduced;
 
 pub use check::{check, check_output};
 pub use failure::Failure;
+pub use figures::{full_decimal, full_number, scientific_down, scientific_up};
 pub use grid::grid;
 pub use instance::{Instance, InstanceError, MAX_CIRCLES};
 pub use json::parse_json;
+pub use notation::{MAX_EXPONENT, MAX_WRITTEN_LENGTH, NotationError, parse_written};
 pub use number::{
     MAX_NUMBER_LENGTH, NumberError, Rational, cut_decimal, number_from_json, parse_number, to_f64,
 };
 pub use packing::{Circle, Packing};
+pub use rectangle::{Rectangle, Wall};
+pub use repair::{RepairError, repair};
 pub use score::{mean, rounded_sum, score};
 pub use snap::{SnapError, Snapped, snap};
+pub use survey::{Place, Survey, TooIntricate, Violation, WORST_KEPT, survey};
 
 /// The version of the sandbox's prices, budget, limits and guest protocol. It stands here because
 /// the grader records it without linking the sandbox.

@@ -41,8 +41,10 @@ pub fn parse_number(text: &str) -> Result<Rational, NumberError> {
         }
         Rational::new(numerator, denominator)
     } else if let Some((whole, fraction)) = body.split_once('.') {
-        let scale = power_of_ten(fraction.len());
-        Rational::new(digits(whole)? * &scale + digits(fraction)?, scale)
+        if whole.is_empty() || fraction.is_empty() {
+            return Err(NumberError::Malformed);
+        }
+        decimal(whole, fraction)?.reduced()
     } else {
         Rational::from_integer(digits(body)?)
     };
@@ -77,14 +79,32 @@ pub fn to_f64(value: &Rational) -> f64 {
     value.to_f64().expect("a rational is never NaN")
 }
 
+/// The digits on the two sides of a point, over a power of ten. One side may be empty.
+pub(crate) fn decimal(whole: &str, fraction: &str) -> Result<Rational, NumberError> {
+    let numerator = digits(&[whole, fraction].concat())?;
+    Ok(Rational::new_raw(numerator, power_of_ten(fraction.len())))
+}
+
 fn digits(text: &str) -> Result<BigInt, NumberError> {
     // BigInt's own parser also takes signs and underscores.
     if !text.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(NumberError::Malformed);
     }
-    text.parse().map_err(|_| NumberError::Malformed)
+    let short = text.parse::<u128>().map(BigInt::from);
+    short.or_else(|_| text.parse().map_err(|_| NumberError::Malformed))
 }
 
-fn power_of_ten(exponent: usize) -> BigInt {
-    num_traits::pow(BigInt::from(10), exponent)
+pub(crate) fn power_of_ten(exponent: usize) -> BigInt {
+    let short = num_traits::checked_pow(10_u128, exponent);
+    short.map_or_else(|| num_traits::pow(BigInt::from(10), exponent), BigInt::from)
+}
+
+/// `value` times 10^`exponent`, not reduced.
+pub(crate) fn times_power_of_ten(value: &Rational, exponent: i64) -> Rational {
+    let factor = power_of_ten(exponent.unsigned_abs() as usize);
+    if exponent < 0 {
+        Rational::new_raw(value.numer().clone(), value.denom() * factor)
+    } else {
+        Rational::new_raw(value.numer() * factor, value.denom().clone())
+    }
 }

@@ -1,7 +1,9 @@
 //! Packings and their wire form: checks 1 to 4.
 
+use num_traits::Signed;
 use serde_json::{Value, json};
 
+use crate::unreduced::total;
 use crate::{Failure, NumberError, Rational, parse_number, to_f64};
 
 /// A circle, with the origin at a corner of the rectangle.
@@ -73,9 +75,14 @@ impl Packing {
             .collect()
     }
 
-    /// The sum of the radii.
+    /// The sum of the radii, in lowest terms unless its denominator has over 1,200 digits.
     pub fn sum(&self) -> Rational {
-        self.circles.iter().map(|circle| &circle.r).sum()
+        total(self.circles.iter().map(|circle| &circle.r))
+    }
+
+    /// The circles whose radius is zero or negative.
+    pub(crate) fn bad_radii(&self) -> impl Iterator<Item = usize> {
+        (0..self.circles.len()).filter(|&index| !self.circles[index].r.is_positive())
     }
 }
 

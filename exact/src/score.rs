@@ -1,10 +1,11 @@
 //! Scores: exact until one rounding at the end.
 
+use crate::unreduced::divide;
 use crate::{Rational, to_f64};
 
 /// An instance's score: `sum / reference`, rounded once. The reference must not be zero.
 pub fn score(sum: &Rational, reference: &Rational) -> f64 {
-    to_f64(&(sum / reference))
+    to_f64(&divide(sum, reference))
 }
 
 /// The correctly rounded sum of `values`, or `None` if one of them or the sum is not finite.
