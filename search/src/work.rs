@@ -1,0 +1,56 @@
+//! Work is counted, never timed, so that a search repeats exactly on every target and build.
+
+/// What each piece of the search costs, fitted to the fuel that the sandbox charges for it.
+pub mod cost {
+    pub const ROUND: u64 = 380;
+    pub const STEP_BLOCK: u64 = 520;
+    pub const DRIFT_BLOCK: u64 = 140;
+    pub const LIST_CIRCLE: u64 = 250;
+    pub const LIST_OCTET: u64 = 80;
+    pub const LIST_PAIR: u64 = 130;
+    pub const TRIAL: u64 = 20_000;
+    pub const TRIAL_CIRCLE: u64 = 1000;
+    pub const PROBE: u64 = 100;
+    pub const FACTOR_PRODUCT: u64 = 25;
+    pub const FACTOR_ENTRY: u64 = 300;
+    pub const CONTACT: u64 = 3000;
+    pub const CONTACT_TEST: u64 = 300;
+    /// With the next, the usual cost of a whole finish.
+    pub const FINISH_CIRCLE: u64 = 400_000;
+    pub const FINISH_PAIR: u64 = 6000;
+    /// For the caller, who makes each better packing exact and prints it.
+    pub const REPORT_CIRCLE: u64 = 20_000;
+}
+
+/// A budget, and how much of it has gone.
+#[derive(Debug)]
+pub struct Work {
+    spent: u64,
+    budget: u64,
+}
+
+impl Work {
+    pub fn new(budget: u64) -> Self {
+        Self { spent: 0, budget }
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, price: u64, count: usize) {
+        self.spent += price * count as u64;
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub fn left(&self) -> u64 {
+        self.budget.saturating_sub(self.spent)
+    }
+
+    /// Runs `job` on a budget of its own, of at most `limit`.
+    pub fn capped(&mut self, limit: u64, job: impl FnOnce(&mut Self)) {
+        let mut part = Self::new(limit.min(self.left()));
+        job(&mut part);
+        self.spent += part.spent;
+    }
+}
