@@ -3,7 +3,7 @@
 use num_traits::Signed;
 use serde_json::{Value, json};
 
-use crate::unreduced::total;
+use crate::unreduced::{add, total};
 use crate::{Failure, NumberError, Rational, parse_number, to_f64};
 
 /// A circle, with the origin at a corner of the rectangle.
@@ -78,6 +78,18 @@ impl Packing {
     /// The sum of the radii, in lowest terms unless its denominator has over 1,200 digits.
     pub fn sum(&self) -> Rational {
         total(self.circles.iter().map(|circle| &circle.r))
+    }
+
+    /// The same circles, moved along x and y.
+    pub fn moved(&self, right: &Rational, up: &Rational) -> Self {
+        let moved = |Circle { x, y, r }: &Circle| Circle {
+            x: add(x, right),
+            y: add(y, up),
+            r: r.clone(),
+        };
+        Self {
+            circles: self.circles.iter().map(moved).collect(),
+        }
     }
 
     /// The circles whose radius is zero or negative.

@@ -1,0 +1,140 @@
+//! The formats that packings are written in. A feasible packing stays feasible in each.
+
+use std::path::{Path, PathBuf};
+
+use exact::unreduced::{compare, half};
+use exact::{Circle, Packing, Rational, Rectangle, full_decimal, full_number};
+use num_traits::One;
+
+use crate::Drawing;
+
+/// A layout to write. JSON is exact. The others hold decimals, so a circle with a number such as
+/// 1/3 shrinks, by under 3 parts in 10^29.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// `{"n", "width", "circles"}`, with `height` unless that is 1.
+    Json,
+    /// The columns `x,y,radius`, and `width,height` unless both are 1.
+    Csv,
+    /// Packomania's submission text: centred, by rising radius.
+    Pck,
+    /// A [`Drawing`] that keeps every circle's digits.
+    Svg,
+}
+
+/// A path whose extension names no [`Format`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{} must end in .json, .csv, .pck or .svg, which chooses the format", .0.display())]
+pub struct UnknownFormat(PathBuf);
+
+impl Format {
+    /// The format that the extension names, in any letter case.
+    pub fn of_path(path: &Path) -> Result<Self, UnknownFormat> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("json") => Ok(Self::Json),
+            Some("csv") => Ok(Self::Csv),
+            Some("pck") => Ok(Self::Pck),
+            Some("svg") => Ok(Self::Svg),
+            _ => Err(UnknownFormat(path.to_owned())),
+        }
+    }
+
+    /// The whole file, ending in a newline.
+    ///
+    /// ```
+    /// let instance = exact::Instance::new(1, exact::parse_number("1")?)?;
+    /// let (square, grid) = (exact::Rectangle::of(&instance), exact::grid(&instance));
+    /// assert_eq!(formats::Format::Csv.write(&square, &grid), "x,y,radius\n0.5,0.5,0.5\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn write(self, rectangle: &Rectangle, packing: &Packing) -> String {
+        match self {
+            Self::Json => json(rectangle, packing),
+            Self::Csv => csv(rectangle, packing),
+            Self::Pck => pck(rectangle, packing),
+            Self::Svg => format!("{}\n", Drawing::new(rectangle, packing).exact()),
+        }
+    }
+}
+
+fn json(rectangle: &Rectangle, packing: &Packing) -> String {
+    let Rectangle { width, height } = rectangle;
+    let mut head = format!(
+        r#""n": {}, "width": "{}""#,
+        packing.circles.len(),
+        full_number(width)
+    );
+    if !height.is_one() {
+        head += &format!(r#", "height": "{}""#, full_number(height));
+    }
+    let row = |Circle { x, y, r }: &Circle| {
+        let [x, y, r] = [x, y, r].map(full_number);
+        format!(r#"  ["{x}", "{y}", "{r}"]"#)
+    };
+    let rows: Vec<_> = packing.circles.iter().map(row).collect();
+    format!("{{{head}, \"circles\": [\n{}\n]}}\n", rows.join(",\n"))
+}
+
+fn csv(rectangle: &Rectangle, packing: &Packing) -> String {
+    let (mut text, mut tail) = ("x,y,radius".to_owned(), String::new());
+    // Columns, since a comment would trip the spreadsheets and libraries that CSV is for.
+    if !is_unit_square(rectangle) {
+        text += ",width,height";
+        let [width, height] = [&rectangle.width, &rectangle.height].map(full_number);
+        tail = format!(",{width},{height}");
+    }
+    text.push('\n');
+    let rows = decimal_rows(packing).into_iter();
+    text.extend(rows.map(|row| format!("{}{tail}\n", row.join(","))));
+    text
+}
+
+fn pck(rectangle: &Rectangle, packing: &Packing) -> String {
+    let mut centred = packing.moved(&-half(&rectangle.width), &-half(&rectangle.height));
+    centred = in_decimals(&centred);
+    centred.circles.sort_by(|a, b| compare(&a.r, &b.r));
+    let rows = decimal_rows(&centred);
+    let largest = rows.last().map_or("0", |[_, _, r]| r);
+    // The layout has no place for a rectangle but the authors' line.
+    let mut text = format!("{largest}\nsumradii");
+    if !is_unit_square(rectangle) {
+        text += &format!(", {}", sides(rectangle));
+    }
+    text.push('\n');
+    text.extend(rows.iter().map(|row| row.join(" ") + "\n"));
+    text
+}
+
+fn is_unit_square(rectangle: &Rectangle) -> bool {
+    rectangle.width.is_one() && rectangle.height.is_one()
+}
+
+pub(crate) fn sides(rectangle: &Rectangle) -> String {
+    let [width, height] = [&rectangle.width, &rectangle.height].map(full_number);
+    format!("width = {width}, height = {height}")
+}
+
+pub(crate) fn decimal_rows(packing: &Packing) -> Vec<[String; 3]> {
+    let row = |Circle { x, y, r }: &Circle| [x, y, r].map(full_number);
+    in_decimals(packing).circles.iter().map(row).collect()
+}
+
+/// Replaces each circle that decimals cannot spell with one just inside it.
+fn in_decimals(packing: &Packing) -> Packing {
+    let places = packing.ample_places();
+    let is_decimal = |number: &Rational| full_decimal(number, usize::MAX).is_some();
+    let circle = |circle: &Circle| {
+        if [&circle.x, &circle.y, &circle.r]
+            .into_iter()
+            .all(is_decimal)
+        {
+            circle.clone()
+        } else {
+            circle.within_decimals(places)
+        }
+    };
+    Packing {
+        circles: packing.circles.iter().map(circle).collect(),
+    }
+}
