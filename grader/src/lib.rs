@@ -16,6 +16,7 @@ pub mod files;
 mod grade;
 pub mod result;
 pub mod set;
+pub mod view;
 
 pub use client::{Client, NotReady, REQUEST_LIMIT, UrlError, read_reply};
 pub use fault::{Fault, RunFault};
