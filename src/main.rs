@@ -1,7 +1,11 @@
 //! The `sumradii` command. Each subcommand is a module with an `Args` and an `execute`.
 
+mod budget;
+mod checkout;
 mod completions;
-#[expect(dead_code, reason = "the run command is about to use it")]
+mod packer;
+mod run;
+#[expect(dead_code, reason = "the report is about to use the rest")]
 mod run_folder;
 mod terminal;
 
@@ -16,19 +20,30 @@ const BAD_INPUT: u8 = 2;
 
 /// An exact, deterministic circle-packing benchmark, and a packer for it
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "Examples:
+  sumradii                              Score the packer on the sample
+  sumradii pack 26 3/2 --out best.svg   Pack 26 circles into a 3/2 x 1 rectangle
+  sumradii help run                     Explain one command
+
+Exit code: 0 yes, 1 a clean no (invalid, infeasible or refused), 2 bad input or usage."
+)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
-    let verdict = match Cli::parse().command {
+    let main_job = || Command::Run(run::Args::default());
+    let verdict = match Cli::parse().command.unwrap_or_else(main_job) {
+        Command::Run(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     };
     match verdict {

@@ -1,5 +1,6 @@
 //! The files that a run leaves, and how they are read back.
 
+use std::fmt;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,37 @@ pub const RECORD_FILE: &str = "run.json";
 pub const REPORT_FILE: &str = "report.html";
 /// The page that sets this run against an earlier one.
 pub const COMPARISON_FILE: &str = "comparison.html";
+
+/// The decimals to which a sum of radii is cut.
+pub const SUM_PLACES: usize = 15;
+
+/// A line of `packings.jsonl`, and what `pack` prints.
+#[derive(Serialize)]
+pub struct PackingLine {
+    n: usize,
+    width: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget: Option<f64>,
+    circles: Value,
+}
+
+impl PackingLine {
+    /// `budget` marks a run that had only that share of the fuel.
+    pub fn new(instance: &Instance, packing: &Packing, budget: Option<f64>) -> Self {
+        Self {
+            n: instance.n(),
+            width: instance.width().to_string(),
+            budget,
+            circles: packing.to_circles(),
+        }
+    }
+}
+
+impl fmt::Display for PackingLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
 
 /// What `sumradii run` saw of its own worker, which the wire does not carry.
 #[derive(Debug, Serialize, Deserialize)]
@@ -87,6 +119,22 @@ impl InstanceRecord {
     /// Whether the grader under compose would have given up on this instance.
     pub fn is_slow(&self) -> bool {
         self.wall_ms > REQUEST_LIMIT.as_secs_f64() * 1e3
+    }
+}
+
+impl RunRecord {
+    /// A warning for each instance that the grader under compose would have given up on.
+    pub fn slow_warnings(&self) -> impl Iterator<Item = String> {
+        let slow = self.instances.iter().filter(|item| item.is_slow());
+        slow.map(|item| {
+            format!(
+                "n = {}, W = {} took {:.1} s, over the {} s that the grader allows under compose",
+                item.n,
+                item.width,
+                item.wall_ms / 1e3,
+                REQUEST_LIMIT.as_secs(),
+            )
+        })
     }
 }
 

@@ -1,0 +1,85 @@
+//! Which packer runs.
+
+mod build;
+pub mod diagnosis;
+mod shipped;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use host_worker::{Packer, Rejection, read_module};
+
+use crate::checkout::{self, PACKER_FOLDER};
+use crate::terminal::note;
+
+/// Where a packer came from.
+pub enum Origin {
+    File(PathBuf),
+    Checkout,
+    Shipped,
+}
+
+/// A module that has not been scanned yet.
+pub struct Chosen {
+    pub bytes: Vec<u8>,
+    pub origin: Origin,
+}
+
+/// The named file; or else the checkout's packer, freshly built; or else the shipped one.
+pub fn choose(file: Option<&Path>) -> anyhow::Result<Chosen> {
+    let (bytes, origin) = if let Some(file) = file {
+        let bytes = read_module(file).context("--packer must name a built .wasm file")?;
+        (bytes, Origin::File(file.to_owned()))
+    } else if let Some(checkout) = checkout::find() {
+        let folder = checkout.join(PACKER_FOLDER);
+        note(format_args!("building {}", folder.display()));
+        let bytes = read_module(&build::build(&folder)?)?;
+        (bytes, Origin::Checkout)
+    } else {
+        let module = shipped::MODULE.context(
+            "there is no packer here; work inside the checkout, or name one with --packer",
+        )?;
+        (module.to_vec(), Origin::Shipped)
+    };
+    Ok(Chosen { bytes, origin })
+}
+
+impl Chosen {
+    /// Compiles the module and says which it is. If the sandbox refuses it, says why instead.
+    pub fn load(&self) -> anyhow::Result<Option<Packer>> {
+        let origin = &self.origin;
+        match Packer::load(&self.bytes) {
+            Ok(packer) => {
+                note(format_args!(
+                    "packer: {origin}, SHA-256 {}",
+                    packer.sha256()
+                ));
+                Ok(Some(packer))
+            }
+            Err(fault @ Rejection::Host(_)) => Err(fault.into()),
+            Err(rejection) => {
+                note(format_args!(
+                    "the packer ({origin}) is rejected: {rejection}"
+                ));
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(formatter),
+            Self::Checkout => write!(formatter, "{PACKER_FOLDER}, built from the checkout"),
+            Self::Shipped => formatter.write_str("the shipped packer, built into this command"),
+        }
+    }
+}
+
+/// The refusal for a width that the worker does not serve.
+pub fn width_rule() -> String {
+    let (narrowest, widest) = host_worker::terms::widths().into_inner();
+    format!("the width must be from {narrowest} to {widest}")
+}

@@ -1,0 +1,106 @@
+//! Grades a worker of our own, and watches it from the inside meanwhile.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Context;
+use exact::Instance;
+use grader::{Client, Entry, Graded, InstanceSet, grade};
+use host_worker::{Packer, Run, Server, ServerOptions, terms};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::record::record;
+use crate::run_folder::InstanceRecord;
+use crate::terminal::note;
+
+/// The backstop ends every search, so the grader's own limit only has to stay out of its way.
+const PATIENCE: Duration = terms::BACKSTOP.saturating_mul(10);
+const BAR: &str = "{bar:36} {pos}/{len} instances, {elapsed} so far, about {eta} left";
+const BAR_TICK: Duration = Duration::from_millis(250);
+
+/// Runs of one instance differ in wall time alone, so a request may take any of them.
+type Observed = Mutex<HashMap<Instance, Vec<Run>>>;
+
+pub struct Worker {
+    client: Client,
+    observed: Arc<Observed>,
+    jobs: NonZeroUsize,
+    _server: Server,
+}
+
+impl Worker {
+    pub fn start(packer: Packer, fuel: u64, jobs: NonZeroUsize) -> anyhow::Result<Self> {
+        let observed = Arc::new(Observed::default());
+        let log = Arc::clone(&observed);
+        let observe = move |instance: &Instance, run: &Run| {
+            let mut log = log.lock().expect("no thread panics with the lock");
+            log.entry(instance.clone()).or_default().push(run.clone());
+        };
+        let options = ServerOptions {
+            jobs,
+            fuel,
+            keep_history: true,
+            observer: Some(Arc::new(observe)),
+            ..ServerOptions::default()
+        };
+        let server = Server::start(packer, options).context("cannot listen on loopback")?;
+        let client = Client::new(&server.url())?;
+        client.wait_until_ready(PATIENCE)?;
+        Ok(Self {
+            client,
+            observed,
+            jobs,
+            _server: server,
+        })
+    }
+
+    /// Returns what came of each entry, in file order.
+    pub fn grade_all(&self, set: &InstanceSet) -> Vec<(Graded, InstanceRecord)> {
+        let count = set.entries.len();
+        let style = ProgressStyle::with_template(BAR).expect("the template is valid");
+        let bar = ProgressBar::new(count as u64).with_style(style);
+        bar.enable_steady_tick(BAR_TICK);
+
+        let next = &AtomicUsize::new(0);
+        let (sender, finished) = mpsc::channel();
+        let mut results = Vec::with_capacity(count);
+        thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, self.jobs.get().min(count)) {
+                scope.spawn(move || {
+                    while let index = next.fetch_add(1, Ordering::Relaxed)
+                        && let Some(entry) = set.entries.get(index)
+                    {
+                        let _ = sender.send((index, self.grade_one(entry)));
+                    }
+                });
+            }
+            for (index, result) in finished {
+                results.push((index, result));
+                bar.inc(1);
+                if bar.is_hidden() {
+                    let (done, instance) = (results.len(), &set.entries[index].instance);
+                    note(format_args!("[{done}/{count}] {instance}"));
+                }
+            }
+        });
+        bar.finish_and_clear();
+        results.sort_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn grade_one(&self, entry: &Entry) -> (Graded, InstanceRecord) {
+        let graded = grade(&self.client, entry, PATIENCE);
+        let mut observed = self
+            .observed
+            .lock()
+            .expect("no thread panics with the lock");
+        let run = observed.get_mut(&entry.instance).and_then(Vec::pop);
+        drop(observed);
+        let record = record(entry, &graded, run.as_ref());
+        (graded, record)
+    }
+}

@@ -1,0 +1,5 @@
+//! The real `sumradii` command, run in fresh folders.
+
+mod guests;
+mod run;
+mod scratch;

@@ -1,0 +1,212 @@
+//! `sumradii run`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+
+use exact::{Packing, parse_number};
+use grader::files::sha256_hex;
+use serde_json::{Value, json};
+
+use crate::guests::{self, GRID, ITEM, TWO_CIRCLES, print_statement, printing, scripted};
+use crate::scratch::{Finished, Scratch};
+
+const RUN: &str = "run --items items.jsonl --packer packer.wasm";
+
+fn prepared(items: &str, module: &[u8]) -> Scratch {
+    let scratch = Scratch::new();
+    scratch
+        .write("items.jsonl", items)
+        .write("packer.wasm", module);
+    scratch
+}
+
+fn with_earlier_result() -> Scratch {
+    let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
+    scratch.run(RUN).exits(0);
+    scratch
+}
+
+#[track_caller]
+fn assert_no_result(scratch: &Scratch) {
+    assert_eq!(fs::read_dir(scratch.path("result")).unwrap().count(), 0);
+}
+
+#[test]
+fn the_grid_gives_exactly_thirteen_sixths() {
+    let items = r#"{"n": 26, "width": "1", "ref": "13/3"}"#;
+    let scratch = prepared(items, &GRID);
+    let run = scratch.run(RUN).exits(0);
+    run.prints("2.166666666666666")
+        .prints("METRIC mean_ratio=0.5\n");
+    let packing = Packing::from_circles(&scratch.json("result/packings.jsonl")["circles"]);
+    assert_eq!(packing.unwrap().sum(), parse_number("13/6").unwrap());
+
+    let (result, record) = (
+        scratch.json("result/result.json"),
+        scratch.json("result/run.json"),
+    );
+    assert_eq!(result["items_sha256"], sha256_hex(items.as_bytes()));
+    assert_eq!(result["contract_version"], exact::CONTRACT_VERSION);
+    assert_eq!(record["contract_version"], exact::CONTRACT_VERSION);
+    assert_eq!(record["module_sha256"], sha256_hex(&GRID));
+    let instance = &record["instances"][0];
+    assert_eq!(instance["outcome"], "exited");
+    let [point] = &instance["trace"].as_array().unwrap()[..] else {
+        panic!("{instance}")
+    };
+    assert!((1..=instance["fuel"].as_u64().unwrap()).contains(&point["fuel"].as_u64().unwrap()));
+}
+
+#[test]
+fn a_failure_makes_the_run_invalid_and_is_explained() {
+    for (module, kind, explanation) in guests::failing() {
+        let scratch = with_earlier_result();
+        scratch.write("packer.wasm", module);
+        let run = scratch.run(&format!("{RUN} --budget 0.0001")).exits(1);
+        assert!(!run.says(explanation).stdout.contains("METRIC"));
+        let result = scratch.json("result/result.json");
+        assert_eq!(result["primary"]["value"], Value::Null);
+        assert_eq!(result["failure_kinds"], json!({kind: 1}));
+        assert!(!scratch.path("result/items.json").exists());
+        assert_eq!(scratch.read("result/packings.jsonl"), "");
+        assert!(scratch.read("result/run.json").contains(explanation));
+    }
+}
+
+#[test]
+fn one_failure_among_good_answers_is_enough() {
+    let items = [ITEM, &ITEM.replace("2,", "3,"), ITEM].concat();
+    let scratch = prepared(&items, &printing(TWO_CIRCLES));
+    scratch.run(RUN).exits(1).says("1 of 3 instances failed");
+    assert_eq!(scratch.read("result/packings.jsonl").lines().count(), 2);
+}
+
+#[test]
+fn a_refused_import_is_named() {
+    let scratch = with_earlier_result();
+    scratch.write("packer.wasm", guests::opening_files());
+    scratch
+        .run(RUN)
+        .exits(1)
+        .says("path_open")
+        .prints("valid=false");
+    assert_eq!(fs::read_dir(scratch.path("result")).unwrap().count(), 1);
+}
+
+#[test]
+fn bad_input_is_named_and_leaves_no_earlier_result() {
+    for (items, cause) in [
+        ("", "holds no instance"),
+        ("n,width,ref\n2,2,1", "line 1: not JSON"),
+        ("\n{\"n\": 2, \"width\": \"2\"}", "line 2: `ref` is missing"),
+        (r#"{"n": 2, "width": 1.5, "ref": "1"}"#, "written in quotes"),
+        (r#"{"n": 2, "width": "21", "ref": "1"}"#, "from 1/20 to 20"),
+    ] {
+        let scratch = with_earlier_result();
+        scratch.write("items.jsonl", items);
+        scratch.run(RUN).exits(2).says("items.jsonl").says(cause);
+        assert_no_result(&scratch);
+    }
+    for missing in ["items.jsonl", "packer.wasm"] {
+        let scratch = with_earlier_result();
+        fs::remove_file(scratch.path(missing)).unwrap();
+        scratch.run(RUN).exits(2).says(missing).says("No such file");
+        assert_no_result(&scratch);
+    }
+}
+
+#[test]
+fn a_run_never_removes_its_own_instances() {
+    let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
+    scratch.write("items.json", ITEM);
+    let run = scratch.run("run --items items.json --packer packer.wasm --out .");
+    run.exits(2).says("choose another --out");
+    assert_eq!(scratch.read("items.json"), ITEM);
+}
+
+#[test]
+fn a_partial_budget_marks_every_output() {
+    let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
+    let run = scratch.run(&format!("{RUN} --budget 1/10")).exits(0);
+    let run = run
+        .prints("PARTIAL BUDGET")
+        .prints("METRIC mean_ratio_at_budget_0.1=0.8");
+    assert!(!run.stdout.contains("mean_ratio="));
+    for name in ["result.json", "items.json", "packings.jsonl", "run.json"] {
+        assert_eq!(scratch.json(&format!("result/{name}"))["budget"], 0.1);
+    }
+    for budget in ["0", "1.5", "nan", "10%"] {
+        let run = scratch.run(&format!("{RUN} --budget {budget}"));
+        run.exits(2).says("such as 0.1");
+    }
+}
+
+#[test]
+fn with_no_arguments_a_checkout_rebuilds_and_scores_its_packer() {
+    let checkout = guests::checkout(&print_statement(TWO_CIRCLES));
+    checkout.run("").exits(0).prints("METRIC mean_ratio=0.8\n");
+
+    guests::edit(&checkout, r#"panic!("no room for {}", 2)"#);
+    checkout
+        .run("")
+        .exits(1)
+        .says("no room for 2")
+        .says("main.rs:1");
+
+    guests::edit(&checkout, "let count: u8 = -1;");
+    let run = checkout.run("").exits(2);
+    run.says("E0600")
+        .says("does not compile; fix the errors above");
+    assert_no_result(&checkout);
+}
+
+#[test]
+fn a_missing_wasm_target_is_named_with_its_cure() {
+    let checkout = guests::checkout("");
+    checkout.write(
+        "rustc",
+        "#!/bin/sh\nexec rustc --sysroot \"$PWD/empty\" \"$@\"\n",
+    );
+    fs::set_permissions(checkout.path("rustc"), fs::Permissions::from_mode(0o755)).unwrap();
+    let output = checkout
+        .command("")
+        .env("RUSTC", checkout.path("rustc"))
+        .output();
+    let run = Finished::from(output.unwrap()).exits(2);
+    run.says("rustup target add wasm32-wasip1");
+}
+
+#[test]
+fn ctrl_c_ends_a_run_and_leaves_no_result() {
+    let scratch = with_earlier_result();
+    scratch.write("packer.wasm", scripted("", "", "(loop (br 0))"));
+    let mut child = scratch.command(RUN).stderr(Stdio::piped()).spawn().unwrap();
+    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(messages.next().unwrap().unwrap().starts_with("packer: "));
+    let kill = format!("kill -INT {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_no_result(&scratch);
+}
+
+#[test]
+fn closed_pipes_change_neither_files_nor_exit_code() {
+    let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
+    let closed = || std::io::pipe().unwrap().1;
+    let status = scratch
+        .command(RUN)
+        .stdout(closed())
+        .stderr(closed())
+        .status();
+    assert_eq!(status.unwrap().code(), Some(0));
+    assert_eq!(scratch.json("result/result.json")["primary"]["value"], 0.8);
+}
