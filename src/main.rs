@@ -3,6 +3,7 @@
 mod budget;
 mod checkout;
 mod completions;
+mod pack;
 mod packer;
 mod run;
 #[expect(dead_code, reason = "the report is about to use the rest")]
@@ -37,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Pack(pack::Args),
     Completions(completions::Args),
 }
 
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
     let main_job = || Command::Run(run::Args::default());
     let verdict = match Cli::parse().command.unwrap_or_else(main_job) {
         Command::Run(args) => args.execute(),
+        Command::Pack(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     };
     match verdict {
