@@ -2,6 +2,7 @@
 
 mod budget;
 mod checkout;
+mod compare;
 mod completions;
 mod pack;
 mod packer;
@@ -39,6 +40,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Pack(pack::Args),
+    Compare(compare::Args),
     Completions(completions::Args),
 }
 
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
     let verdict = match Cli::parse().command.unwrap_or_else(main_job) {
         Command::Run(args) => args.execute(),
         Command::Pack(args) => args.execute(),
+        Command::Compare(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     };
     match verdict {

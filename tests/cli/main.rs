@@ -1,5 +1,6 @@
 //! The real `sumradii` command, run in fresh folders.
 
+mod compare;
 mod guests;
 mod pack;
 mod run;
