@@ -4,6 +4,7 @@ mod budget;
 mod checkout;
 mod compare;
 mod completions;
+mod new;
 mod pack;
 mod packer;
 mod run;
@@ -41,6 +42,7 @@ enum Command {
     Run(run::Args),
     Pack(pack::Args),
     Compare(compare::Args),
+    New(new::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
         Command::Run(args) => args.execute(),
         Command::Pack(args) => args.execute(),
         Command::Compare(args) => args.execute(),
+        Command::New(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     };
     match verdict {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod guests;
+mod new;
 mod pack;
 mod run;
 mod scratch;
