@@ -1,7 +1,9 @@
 //! The real `sumradii` command, run in fresh folders.
 
 mod compare;
+mod crates;
 mod guests;
+mod help;
 mod new;
 mod pack;
 mod run;
