@@ -7,6 +7,13 @@ use crate::neighbours::Neighbours;
 use crate::{Failure, Instance, Packing, Rectangle};
 
 /// Runs all eight checks on a worker's output.
+///
+/// ```
+/// let instance = exact::Instance::new(1, exact::parse_number("1")?)?;
+/// let output = serde_json::json!({"circles": [["1/2", "1/2", "0.500000000000000000001"]]});
+/// assert_eq!(exact::check_output(&instance, &output).unwrap_err().kind(), "outside");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn check_output(instance: &Instance, output: &Value) -> Result<Packing, Failure> {
     let packing = Packing::from_wire(output)?;
     check(instance, &packing)?;

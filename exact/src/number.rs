@@ -28,6 +28,13 @@ pub enum NumberError {
 }
 
 /// Reads `-?[0-9]+(/[0-9]+|\.[0-9]+)?`, of at most [`MAX_NUMBER_LENGTH`] characters.
+///
+/// ```
+/// use exact::{NumberError, parse_number};
+///
+/// assert_eq!(parse_number("6/4"), parse_number("1.5"));
+/// assert_eq!(parse_number("15e-1"), Err(NumberError::Malformed));
+/// ```
 pub fn parse_number(text: &str) -> Result<Rational, NumberError> {
     if text.len() > MAX_NUMBER_LENGTH {
         return Err(NumberError::TooLong);

@@ -1,10 +1,18 @@
 //! Packings and their wire form: checks 1 to 4.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::Signed;
 use serde_json::{Value, json};
 
-use crate::unreduced::{add, total};
+use crate::number::power_of_ten;
+use crate::unreduced::{add, total, total_within};
 use crate::{Failure, NumberError, Rational, parse_number, to_f64};
+
+/// The longest denominator of a sum that [`Packing::sum_bounds`] keeps exact: about 20,000 digits.
+const EXACT_SUM_BITS: u64 = 1 << 16;
+/// The places to which it cuts each radius otherwise.
+const BOUND_PLACES: usize = 100;
 
 /// A circle, with the origin at a corner of the rectangle.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,6 +86,23 @@ impl Packing {
     /// The sum of the radii, in lowest terms unless its denominator has over 1,200 digits.
     pub fn sum(&self) -> Rational {
         total(self.circles.iter().map(|circle| &circle.r))
+    }
+
+    /// A lower and an upper bound on the sum, in time linear in the packing's digits.
+    ///
+    /// Both are the sum itself unless unrelated denominators make it thousands of digits long.
+    /// They then differ by 10^-100 for each circle.
+    pub fn sum_bounds(&self) -> [Rational; 2] {
+        let radii = || self.circles.iter().map(|circle| &circle.r);
+        if let Some(sum) = total_within(radii(), EXACT_SUM_BITS) {
+            return [sum.clone(), sum];
+        }
+        let unit = power_of_ten(BOUND_PLACES);
+        let low: BigInt = radii()
+            .map(|r| (r.numer() * &unit).div_floor(r.denom()))
+            .sum();
+        let high = &low + self.circles.len();
+        [low, high].map(|steps| Rational::new_raw(steps, unit.clone()))
     }
 
     /// The same circles, moved along x and y.

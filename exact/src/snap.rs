@@ -32,6 +32,16 @@ pub enum SnapError {
 /// Moves each `[x, y, r]` to the lattice, and shrinks radii until the packing is exactly feasible.
 ///
 /// Circles that were feasible to float precision lose about 10^-16 of each radius.
+///
+/// ```
+/// use exact::{Instance, check, parse_number, snap};
+///
+/// let instance = Instance::new(2, parse_number("1")?)?;
+/// let snapped = snap(instance.width(), &[[0.1, 0.5, 0.1], [0.3, 0.5, 0.1 + 1e-16]])?;
+/// check(&instance, &snapped.to_packing())?;
+/// assert!(snapped.sum() > parse_number("0.199999999999999")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn snap(width: &Rational, floats: &[[f64; 3]]) -> Result<Snapped, SnapError> {
     let right = (width.numer() * STEPS / width.denom()).to_i64();
     let right = right.filter(|right| (1..=MAX_WIDTH * STEPS).contains(right));

@@ -54,13 +54,34 @@ pub fn compare(a: &Rational, b: &Rational) -> Ordering {
 
 /// The sum of `terms`, in lowest terms unless its denominator is very long.
 pub(crate) fn total<'a>(terms: impl Iterator<Item = &'a Rational>) -> Rational {
+    reduced_if_short(sum_by_halves(&by_denominator(terms)))
+}
+
+/// As [`total`], but gives up once the denominator has more than `most_bits`.
+pub(crate) fn total_within<'a>(
+    terms: impl Iterator<Item = &'a Rational>,
+    most_bits: u64,
+) -> Option<Rational> {
+    let step =
+        |sum: Rational, term| Some(add(&sum, term)).filter(|sum| sum.denom().bits() <= most_bits);
+    let sum = by_denominator(terms)
+        .iter()
+        .try_fold(Rational::zero(), step);
+    sum.map(reduced_if_short)
+}
+
+/// One sum for each denominator, in rising order.
+fn by_denominator<'a>(terms: impl Iterator<Item = &'a Rational>) -> Vec<Rational> {
     let mut terms: Vec<&Rational> = terms.collect();
     terms.sort_unstable_by_key(|term| term.denom());
     let alike = terms.chunk_by(|a, b| a.denom() == b.denom()).map(|alike| {
         let numerator = alike.iter().map(|term| term.numer()).sum();
         Rational::new_raw(numerator, alike[0].denom().clone())
     });
-    let sum = sum_by_halves(&alike.collect::<Vec<_>>());
+    alike.collect()
+}
+
+fn reduced_if_short(sum: Rational) -> Rational {
     if sum.denom().bits() <= SHORT_BITS {
         sum.reduced()
     } else {

@@ -64,6 +64,7 @@ fn the_checker_agrees_with_a_naive_one() {
         }
         let plain_sum: Rational = packing.circles.iter().map(|circle| &circle.r).sum();
         assert_eq!(packing.sum().to_string(), plain_sum.to_string());
+        assert_eq!(packing.sum_bounds(), [plain_sum.clone(), plain_sum]);
     }
     assert!(verdicts.iter().all(|&count| count >= 10), "{verdicts:?}");
 }
@@ -169,7 +170,9 @@ fn unrelated_denominators_are_summed_exactly() {
         r: Rational::new_raw(1.into(), (&start + index) * (&start + index + 1)),
     };
     let circles = (0..1000).map(circle).collect();
-    let sum = Packing { circles }.sum();
+    let packing = Packing { circles };
+    let (sum, [low, high]) = (packing.sum(), packing.sum_bounds());
+    assert!(low < sum && sum < high && high - low == number("1e-97"));
     let expected = Rational::new(1000.into(), &start * (&start + 1000));
     assert_eq!(sum, expected);
     assert_eq!(score(&sum, &number("1")), to_f64(&expected));
