@@ -1,0 +1,65 @@
+//! A piece of a file that may be a number.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use exact::{NotationError, Rational, parse_written};
+
+use super::error::{Result, refuse, shown};
+
+#[derive(Debug, Clone)]
+pub(super) struct Cell<'a> {
+    pub text: Cow<'a, str>,
+    /// From 1, or 0 in a file without lines.
+    pub line: u32,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>, line: u32) -> Self {
+        let text = text.into();
+        Self { text, line }
+    }
+
+    /// The exact value. `what` names the cell in a refusal.
+    pub fn number(&self, what: impl Display) -> Result<Rational> {
+        let cause = match parse_written(&with_point(self.text.trim())) {
+            Ok(number) => return Ok(number),
+            Err(cause) => cause,
+        };
+        match self.text.trim() {
+            "" => refuse!(at self.line, "{what} is missing"),
+            text => refuse!(at self.line, "{what}, `{}`, {cause}", shown(text)),
+        }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        is_numeric(self.text.trim())
+    }
+
+    /// The value, if it is a small whole number such as an index.
+    pub fn whole(&self) -> Option<usize> {
+        let value: f64 = with_point(self.text.trim()).parse().ok()?;
+        (value.fract() == 0.0 && (0.0..1e9).contains(&value)).then_some(value as usize)
+    }
+}
+
+/// Whether `text` stands in a number's place. NaN does, so that it is refused and not skipped.
+pub(super) fn is_numeric(text: &str) -> bool {
+    let text = with_point(text);
+    text.parse::<f64>().is_ok()
+        || (text.starts_with(|first: char| first.is_ascii_digit() || "+-.\u{2212}".contains(first))
+            && parse_written(&text) != Err(NotationError::Malformed))
+}
+
+/// Turns a decimal comma into a point.
+fn with_point(text: &str) -> Cow<'_, str> {
+    match text.split_once(',') {
+        Some((whole, fraction))
+            if whole.ends_with(|last: char| last.is_ascii_digit())
+                && fraction.starts_with(|first: char| first.is_ascii_digit()) =>
+        {
+            format!("{whole}.{fraction}").into()
+        }
+        _ => text.into(),
+    }
+}

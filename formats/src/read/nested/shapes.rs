@@ -1,0 +1,175 @@
+//! The shapes that circles take in lists and maps.
+
+use crate::read::Options;
+use crate::read::cell::Cell;
+use crate::read::columns::{pick, unnamed_places, values};
+use crate::read::draft::Draft;
+use crate::read::error::{Result, refuse};
+use crate::read::keys::{Key, Role, locate, position};
+use crate::read::limits;
+use crate::read::tree::{Member, Node};
+
+/// Half is enough, so that a damaged item is refused and the list is not passed over.
+fn mostly<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
+    !items.is_empty() && 2 * items.iter().filter(|item| test(item)).count() >= items.len()
+}
+
+pub(super) fn are_circles(rows: &[&Node], options: &Options) -> bool {
+    mostly(rows, |row| is_circle(row, options))
+}
+
+pub(super) fn are_points(node: &Node) -> bool {
+    node.items()
+        .is_some_and(|items| mostly(items, |item| point(item).is_some()))
+}
+
+pub(super) fn is_circle(node: &Node, options: &Options) -> bool {
+    let fits = |length| {
+        options
+            .columns
+            .map_or((3..=4).contains(&length), |named| named.count == length)
+    };
+    (node.items().is_some_and(|row| fits(row.len())) && is_row_of_numbers(node))
+        || structured_circle(node).is_some()
+}
+
+pub(super) fn is_row_of_numbers(node: &Node) -> bool {
+    node.items().is_some_and(|row| {
+        let mut cells = row.iter().map(Node::scalar);
+        cells.clone().all(|cell| cell.is_some())
+            && cells.any(|cell| cell.is_some_and(Cell::is_numeric))
+    })
+}
+
+/// A flat list, or numpy's column of one-item rows.
+pub(super) fn numbers<'n, 'a>(node: &'n Node<'a>) -> Option<Vec<&'n Cell<'a>>> {
+    let cell = |item: &'n Node<'a>| match item.items() {
+        Some([only]) => only.scalar(),
+        _ => item.scalar(),
+    };
+    node.items()
+        .filter(|items| !items.is_empty())?
+        .iter()
+        .map(cell)
+        .collect()
+}
+
+fn keys(members: &[Member]) -> Vec<Key> {
+    members.iter().map(|(name, _)| Key::of(name)).collect()
+}
+
+/// `[x, y]` or `{"x", "y"}`.
+fn point<'n, 'a>(node: &'n Node<'a>) -> Option<[&'n Cell<'a>; 2]> {
+    match node {
+        Node::List(items, _) if items.len() == 2 => Some([items[0].scalar()?, items[1].scalar()?]),
+        Node::Map(members, _) if members.len() == 2 => {
+            let keys = keys(members);
+            let axis = |role| members[position(&keys, role, "")?].1.scalar();
+            Some([axis(Role::X)?, axis(Role::Y)?])
+        }
+        _ => None,
+    }
+}
+
+/// `[[x, y], r]`, `{"x", "y", "r"}` or `{"center", "radius"}`.
+fn structured_circle<'a>(node: &Node<'a>) -> Option<[Cell<'a>; 3]> {
+    let (centre, radius) = match node {
+        Node::List(items, _) if items.len() == 2 => (&items[0], &items[1]),
+        Node::Map(members, _) if members.len() <= limits::COLUMNS.most => {
+            let keys = keys(members);
+            if let Some(places) = locate(&keys) {
+                let [x, y, r] = places.map(|at| members[at].1.scalar().cloned());
+                return Some([x?, y?, r?]);
+            }
+            let part = |role| Some(&members[position(&keys, role, "")?].1);
+            (part(Role::Centres)?, part(Role::Radius)?)
+        }
+        _ => return None,
+    };
+    let ([x, y], r) = (point(centre)?, radius.scalar()?);
+    Some([x, y, r].map(Cell::clone))
+}
+
+/// A circle from each row. The first may name the columns instead.
+pub(super) fn from_rows<'a>(rows: &[&Node<'a>], options: &Options) -> Result<Draft<'a>> {
+    limits::CIRCLES.admit(rows.len())?;
+    if rows.iter().any(|row| structured_circle(row).is_some()) {
+        let circle = |(number, row): (usize, &&Node<'a>)| match structured_circle(row) {
+            Some(circle) => Ok(circle),
+            None => {
+                refuse!(at row.line(), "circle {number} must have one x, one y and one radius, as the others do")
+            }
+        };
+        return (1..)
+            .zip(rows)
+            .map(circle)
+            .collect::<Result<_>>()
+            .map(Draft::new);
+    }
+
+    let mut table: Vec<Vec<Cell>> = Vec::with_capacity(rows.len());
+    for (number, row) in (1..).zip(rows) {
+        let length = row.items().map_or(0, <[_]>::len);
+        if length > limits::COLUMNS.most
+            || (length > 4 && rows.len() == 1 && options.columns.is_none())
+        {
+            refuse!(at row.line(), "a list of {length} numbers is not a circle; write a row of [x, y, r] for each");
+        }
+        let Some(cells) = row.flat() else {
+            refuse!(at row.line(), "circle {number} is not a row of numbers, as the others are");
+        };
+        if let Some(first) = table.first().map(Vec::len).filter(|&first| first != length) {
+            refuse!(at row.line(), "circle {number} has {}, and circle 1 has {first}", values(length));
+        }
+        table.push(cells);
+    }
+    let titles: Vec<_> = table[0].iter().map(|title| Key::of(&title.text)).collect();
+    let named = locate(&titles).filter(|_| table.len() > 1);
+    let table = &table[usize::from(named.is_some())..];
+    let places = match (options.columns, named) {
+        (Some(columns), _) => columns.places_in(&table[0])?,
+        (None, Some(places)) => places,
+        (None, None) => unnamed_places(table)?,
+    };
+    Ok(Draft::new(
+        table.iter().map(|row| pick(row, places)).collect(),
+    ))
+}
+
+pub(super) fn from_centres<'a>(centres: &Node<'a>, radii: &Node<'a>) -> Result<Draft<'a>> {
+    let mut points = Vec::new();
+    for (number, centre) in (1..).zip(centres.items().unwrap_or_default()) {
+        let Some(point) = point(centre) else {
+            refuse!(at centre.line(), "the centre of circle {number} is not a pair [x, y]");
+        };
+        points.push(point);
+    }
+    with_radii(points, radii)
+}
+
+pub(super) fn from_axes<'a>(xs: &Node<'a>, ys: &Node<'a>, radii: &Node<'a>) -> Result<Draft<'a>> {
+    let [across, up] = [xs, ys].map(|axis| numbers(axis).unwrap_or_default());
+    if across.len() != up.len() {
+        refuse!(at ys.line(), "x has {}, and y has {}", values(across.len()), up.len());
+    }
+    with_radii(across.into_iter().zip(up).map(Into::into).collect(), radii)
+}
+
+/// `radii` is a list, or one radius for all.
+fn with_radii<'a>(points: Vec<[&Cell<'a>; 2]>, radii: &Node<'a>) -> Result<Draft<'a>> {
+    limits::CIRCLES.admit(points.len())?;
+    let each = match radii.scalar() {
+        // Each circle gets a copy, so one that is too long must be refused first.
+        Some(radius) => radius
+            .number("the radius")
+            .map(|_| vec![radius; points.len()])?,
+        None => numbers(radii).unwrap_or_default(),
+    };
+    if each.len() != points.len() {
+        refuse!(at radii.line(), "the lists differ in length: {} for the centres, and {} for the radii", points.len(), each.len());
+    }
+    let circle = |([x, y], r): ([&Cell<'a>; 2], _)| [x, y, r].map(Cell::clone);
+    Ok(Draft::new(
+        points.into_iter().zip(each).map(circle).collect(),
+    ))
+}
