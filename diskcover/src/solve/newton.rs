@@ -1,0 +1,226 @@
+//! Newton's method on a quadratic system: in floats, and then to any precision.
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use num_complex::{Complex, Complex64, ComplexFloat};
+
+use crate::certificate::system::Equation;
+use crate::numeric::dense::{Lu, Matrix};
+
+/// The bits of each correction.
+const DIGIT_BITS: i64 = 50;
+
+/// A complex number with long integer parts.
+pub type Gaussian = Complex<IBig>;
+
+/// The product of two of them, without copies.
+pub fn multiply(a: &Gaussian, b: &Gaussian) -> Gaussian {
+    Complex::new(&a.re * &b.re - &a.im * &b.im, &a.re * &b.im + &a.im * &b.re)
+}
+
+/// `value * 2^shift`, rounded down.
+pub fn shifted(value: &IBig, shift: i64) -> IBig {
+    if shift >= 0 {
+        value << shift as usize
+    } else {
+        value >> -shift as usize
+    }
+}
+
+/// The integer nearest to `value / 2^places`.
+pub fn rounded(value: &IBig, places: usize) -> IBig {
+    ((value >> (places - 1)) + 1u8) >> 1
+}
+
+/// The bit length of the absolute value.
+pub fn bit_length(value: &IBig) -> usize {
+    value.unsigned_abs().bit_len()
+}
+
+/// `value / 2^bits` as a float.
+pub fn to_float(value: &IBig, bits: usize) -> f64 {
+    let excess = bit_length(value).saturating_sub(62);
+    (value >> excess).to_f64().value() * 2f64.powi(excess as i32 - bits as i32)
+}
+
+/// The values and the Jacobian of the equations.
+pub fn linearise<T: ComplexFloat<Real = f64> + From<f64>>(
+    equations: &[Equation],
+    x: &[T],
+) -> (Vec<T>, Matrix<T>) {
+    let (mut values, mut jacobian) = (
+        vec![T::zero(); equations.len()],
+        Matrix::zero(equations.len(), x.len()),
+    );
+    let at = |unknown: usize| x.get(unknown).copied().unwrap_or(T::one());
+    for (row, equation) in equations.iter().enumerate() {
+        for &(coefficient, [a, b]) in equation {
+            let coefficient: T = (coefficient as f64).into();
+            values[row] = values[row] + coefficient * at(a) * at(b);
+            for (varied, other) in [(a, b), (b, a)]
+                .into_iter()
+                .filter(|&(varied, _)| varied < x.len())
+            {
+                jacobian[row][varied] = jacobian[row][varied] + coefficient * at(other);
+            }
+        }
+    }
+    (values, jacobian)
+}
+
+/// Gauss-Newton on the largest well-conditioned part of a system that need not be square.
+/// Returns the greatest residual that is left.
+pub fn polish<T: ComplexFloat<Real = f64> + From<f64>>(
+    equations: &[Equation],
+    x: &mut [T],
+    tolerance: f64,
+) -> Option<f64> {
+    let (rows, columns) = linearise(equations, x).1.independent(tolerance);
+    for _ in 0..6 {
+        let (values, jacobian) = linearise(equations, x);
+        let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| jacobian[rows[i]][columns[j]]);
+        let step = part
+            .lu()?
+            .solve(&rows.iter().map(|&row| values[row]).collect::<Vec<T>>());
+        columns
+            .iter()
+            .zip(step)
+            .for_each(|(&column, change)| x[column] = x[column] - change);
+    }
+    Some(
+        linearise(equations, x)
+            .0
+            .iter()
+            .map(|value| value.abs())
+            .sum(),
+    )
+}
+
+/// A regular root, refined a machine word at a time. The residual is kept exactly, so that each
+/// step multiplies long numbers by short ones only.
+#[derive(Clone)]
+pub struct Refiner<'a> {
+    equations: &'a [Equation],
+    jacobian: Lu<Complex64>,
+    /// The unknowns and then the constant 1, times 2^`places`.
+    values: Vec<Gaussian>,
+    /// The equations' values, times 4^`places`.
+    residuals: Vec<Gaussian>,
+    places: usize,
+    accuracy: i64,
+}
+
+fn digits(value: Complex64, shift: i64) -> Gaussian {
+    let scaled = value * 2f64.powi(shift as i32);
+    Complex::new(IBig::from(scaled.re as i128), IBig::from(scaled.im as i128))
+}
+
+fn accumulate(sum: &mut Gaussian, coefficient: i64, short: &Gaussian, long: &Gaussian) {
+    let product = multiply(
+        &Complex::new(&short.re * coefficient, &short.im * coefficient),
+        long,
+    );
+    sum.re += product.re;
+    sum.im += product.im;
+}
+
+impl<'a> Refiner<'a> {
+    /// Starts from a root of a square system that is good to machine precision.
+    pub fn new(equations: &'a [Equation], root: &[Complex64]) -> Option<Self> {
+        let jacobian = linearise(equations, root).1.lu()?;
+        let values: Vec<Gaussian> = root
+            .iter()
+            .chain(&[Complex64::ONE])
+            .map(|&x| digits(x, DIGIT_BITS))
+            .collect();
+        let residual = |equation: &Equation| {
+            let mut sum = Gaussian::default();
+            equation
+                .iter()
+                .for_each(|&(c, [a, b])| accumulate(&mut sum, c, &values[a], &values[b]));
+            sum
+        };
+        let residuals = equations.iter().map(residual).collect();
+        Some(Self {
+            equations,
+            jacobian,
+            values,
+            residuals,
+            places: DIGIT_BITS as usize,
+            accuracy: i64::MIN,
+        })
+    }
+
+    /// The unknowns times 2^`bits`, or `None` if the iteration stalls.
+    pub fn at(&mut self, bits: usize) -> Option<Vec<Gaussian>> {
+        while self.accuracy < bits as i64 {
+            self.step()?;
+        }
+        let shift = bits as i64 - self.places as i64;
+        let unknowns = &self.values[..self.equations.len()];
+        Some(
+            unknowns
+                .iter()
+                .map(|x| Complex::new(shifted(&x.re, shift), shifted(&x.im, shift)))
+                .collect(),
+        )
+    }
+
+    /// The real parts of the unknowns times 2^`bits`.
+    pub fn real_at(&mut self, bits: usize) -> Option<Vec<IBig>> {
+        Some(self.at(bits)?.into_iter().map(|x| x.re).collect())
+    }
+
+    fn step(&mut self) -> Option<()> {
+        let length = self
+            .residuals
+            .iter()
+            .map(|r| bit_length(&r.re).max(bit_length(&r.im)))
+            .max()?;
+        if length == 0 {
+            self.accuracy = i64::MAX;
+            return Some(());
+        }
+        let scaled: Vec<Complex64> = self
+            .residuals
+            .iter()
+            .map(|r| -Complex::new(to_float(&r.re, length), to_float(&r.im, length)))
+            .collect();
+        let correction = self.jacobian.solve(&scaled);
+        let size = Some(correction.iter().map(|x| x.l1_norm()).sum::<f64>().log2())
+            .filter(|size| size.is_finite())?;
+        // The correction is the solution times 2^-exponent.
+        let exponent = 2 * self.places as i64 - length as i64;
+        let accuracy = exponent - size.ceil() as i64;
+        if accuracy <= self.accuracy {
+            return None;
+        }
+        let places = self.places.max((accuracy + DIGIT_BITS).max(0) as usize);
+        let gain = places - self.places;
+        let mut changes: Vec<Gaussian> = correction
+            .iter()
+            .map(|&x| digits(x, places as i64 - exponent))
+            .collect();
+        changes.push(Gaussian::default());
+        let old: Vec<Gaussian> = self
+            .values
+            .iter()
+            .map(|x| Complex::new(&x.re << gain, &x.im << gain))
+            .collect();
+        self.values = old
+            .iter()
+            .zip(&changes)
+            .map(|(x, change)| Complex::new(&x.re + &change.re, &x.im + &change.im))
+            .collect();
+        for (equation, residual) in self.equations.iter().zip(&mut self.residuals) {
+            residual.re <<= 2 * gain;
+            residual.im <<= 2 * gain;
+            for &(coefficient, [a, b]) in equation {
+                accumulate(residual, coefficient, &changes[b], &old[a]);
+                accumulate(residual, coefficient, &changes[a], &self.values[b]);
+            }
+        }
+        (self.places, self.accuracy) = (places, accuracy);
+        Some(())
+    }
+}

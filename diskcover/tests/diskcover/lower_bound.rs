@@ -1,0 +1,146 @@
+//! `prove`, and the soundness of its checker.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::Scratch;
+
+#[test]
+fn solutions_are_complete() {
+    for n in (1..=10).chain([12, 14]) {
+        Scratch::proved(n)
+            .run("verify . --require complete")
+            .expect(0, "5. provenance: proved");
+    }
+}
+
+/// The tidy older coverings, in which rods that are nearly parallel at the optimum are parallel.
+#[test]
+fn nearly_optimal_arrangements_fail() {
+    for (n, own, best) in [
+        (11, "0.3800067", "0.3799838"),
+        (12, "0.36110308", "0.36110296"),
+    ] {
+        let scratch = Scratch::copy_of(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/nearly-optimal/{n}")),
+        );
+        let ran = scratch
+            .run("prove .")
+            .expect(1, "3. coverage: proved")
+            .expect(1, &format!("radius: {own}"));
+        ran.expect(1, "it is false")
+            .expect(1, &format!("has a covering of radius about {best}"));
+        scratch.run("verify .").expect(0, "4. lower bound: absent");
+    }
+}
+
+#[test]
+fn bounds_below_the_radius_hold_and_those_above_fail() {
+    let scratch = Scratch::solved(8);
+    for above in ["0.44504187", "0.4451", "0.5", "0.99"] {
+        scratch
+            .run(&format!("prove . --at-least {above}"))
+            .expect(1, "it is false");
+    }
+    scratch
+        .run("prove . --at-least 0.44504186791263")
+        .expect(1, "missing: the lower bound");
+    scratch.run("prove . --at-least 2").expect(2, "exceeds 1");
+    scratch
+        .run("prove . --at-least 0.44504")
+        .expect(0, "only that no covering has a radius below 0.44504;");
+    scratch
+        .run("verify . --require complete")
+        .expect(1, "required but not proved");
+    let raised = scratch.edited("lower-bound.json", |claim| {
+        claim["at_least"]["radius"] = json!("0.44505")
+    });
+    raised.run("verify .").expect(1, "do not refute");
+}
+
+#[test]
+fn the_checker_rejects_a_damaged_proof() {
+    let whole = Scratch::proved(10);
+    let cases: Vec<Value> = whole
+        .read("cases.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let is_caught = |finding: &str, edit: &dyn Fn(&mut Vec<Value>)| {
+        let (scratch, mut cases) = (whole.copy(), cases.clone());
+        edit(&mut cases);
+        scratch.write(
+            "cases.jsonl",
+            cases
+                .iter()
+                .map(|case| format!("{case}\n"))
+                .collect::<String>(),
+        );
+        scratch
+            .run("verify .")
+            .expect(1, "4. lower bound: false")
+            .expect(1, finding);
+    };
+    let steps = |case: &Value| case["steps"].as_array().unwrap().clone();
+    let tree = cases
+        .iter()
+        .position(|case| steps(case).iter().any(|step| step.get("local").is_some()))
+        .unwrap();
+    let local = steps(&cases[tree])
+        .into_iter()
+        .find(|step| step.get("local").is_some())
+        .unwrap();
+    let single = cases
+        .iter()
+        .position(|case| case["steps"][0].get("forces").is_some())
+        .unwrap();
+    is_caught("has no refutation", &|cases| drop(cases.remove(single)));
+    is_caught("unknown or repeated", &|cases| {
+        cases[single] = cases[tree].clone()
+    });
+    is_caught("a leaf is missing", &|cases| {
+        drop(cases[tree]["steps"].as_array_mut().unwrap().pop())
+    });
+    is_caught("do not refute", &|cases| {
+        cases[single]["steps"][0]["forces"]["rods"][0] = json!(4_000_000_000u32)
+    });
+    is_caught("beyond the local theorem's reach", &|cases| {
+        cases[tree]["steps"] = json!([local])
+    });
+    is_caught("an anchor leaves the rim", &|cases| {
+        cases[single]["steps"] = json!([local])
+    });
+    is_caught("has no image", &|cases| {
+        let leaves = cases[tree]["steps"].as_array_mut().unwrap().iter_mut();
+        leaves
+            .filter_map(|step| step.get_mut("local"))
+            .for_each(|copy| copy["nodes"].as_array_mut().unwrap().swap(0, 3));
+    });
+    for (constant, value) in [("growth", 65_535), ("rod_penalty", 1)] {
+        let bolder = whole.edited("lower-bound.json", |claim| {
+            claim["optimal"]["local"][constant] = json!(value)
+        });
+        bolder.run("verify .").expect(1, "not positive definite");
+    }
+}
+
+#[test]
+fn a_stopped_proof_resumes_to_the_same_certificate() {
+    let whole = Scratch::proved(10);
+    let (stopped, cases) = (whole.copy(), whole.read("cases.jsonl"));
+    stopped.remove(&["cases.jsonl", "lower-bound.json"]);
+    stopped
+        .run("prove . --budget 0")
+        .expect(1, "the time ran out");
+    // The blank marks the first line, which must be kept and not made again.
+    stopped.write(
+        "cases.unfinished.jsonl",
+        format!(" {}", &cases[..cases.len() - 30]),
+    );
+    stopped.run("verify .").expect(0, "4. lower bound: absent");
+    stopped
+        .run("prove .")
+        .expect(0, "no covering has a smaller radius");
+    assert_eq!(stopped.read("cases.jsonl"), format!(" {cases}"));
+}

@@ -1,0 +1,168 @@
+//! `verify` catches a change to each kind of claim.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use crate::Scratch;
+
+fn solved() -> Scratch {
+    static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+        let scratch = Scratch::solved(14);
+        let files = [
+            "coefficients.json",
+            "radius.txt",
+            "centres.json",
+            "covering.json",
+            "field.json",
+            "polynomial.json",
+        ];
+        files.map(|file| (file, scratch.read(file))).into()
+    });
+    let scratch = Scratch::new();
+    FILES
+        .iter()
+        .for_each(|(file, text)| scratch.write(file, text));
+    scratch
+        .run("verify . --require upper")
+        .expect(0, "5. provenance: absent");
+    scratch
+}
+
+#[track_caller]
+fn is_caught(file: &str, finding: &str, edit: impl FnOnce(&mut Value)) {
+    solved()
+        .edited(file, edit)
+        .run("verify .")
+        .expect(1, finding);
+}
+
+/// Changes the digit at this place of a number that is written as a string.
+fn change_digit(number: &mut Value, place: usize) {
+    let mut text = number.as_str().unwrap().to_owned();
+    text.replace_range(
+        place..=place,
+        if &text[place..=place] == "5" {
+            "6"
+        } else {
+            "5"
+        },
+    );
+    *number = text.into();
+}
+
+#[test]
+fn a_coefficient() {
+    is_caught("coefficients.json", "1. polynomial: false", |all| {
+        all[3] = json!(all[3].as_i64().unwrap() + 1)
+    });
+    is_caught("coefficients.json", "not a root", |all| {
+        // The polynomial of -r has the same polynomial of the square.
+        all.as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .step_by(2)
+            .for_each(|c| *c = json!(-c.as_i64().unwrap()));
+    });
+}
+
+#[test]
+fn a_multiple_of_the_polynomial() {
+    let scratch = Scratch::solved(7).edited("coefficients.json", |all| *all = json!([-1, 1, 2]));
+    let scratch = scratch.edited("polynomial.json", |proof| {
+        proof["patterns"] = json!([{"prime": 101, "degrees": [1, 1]}])
+    });
+    scratch
+        .run("verify .")
+        .expect(1, "the polynomial is reducible");
+}
+
+#[test]
+fn a_centre() {
+    is_caught("centres.json", "2. centres: false", |claim| {
+        let node = claim["centres"][0]["node"].as_u64().unwrap() as usize;
+        change_digit(&mut claim["midpoint"][2 * node], 50);
+    });
+    is_caught("centres.json", "3. coverage: false", |claim| {
+        claim["centres"][2] = json!({"at": ["0.1", "0.2"]})
+    });
+    is_caught("centres.json", "2. centres: false", |claim| {
+        claim["half_width"] = json!("0.5")
+    });
+}
+
+#[test]
+fn an_interval() {
+    is_caught("polynomial.json", "does not hold the radius", |proof| {
+        proof["interval"] = json!(["0.34", "0.35"])
+    });
+    is_caught("polynomial.json", "exactly one root", |proof| {
+        proof["interval"] = json!(["0", "100"])
+    });
+    is_caught("polynomial.json", "modulo a prime", |proof| {
+        proof["patterns"][0]["degrees"] = json!([1])
+    });
+}
+
+#[test]
+fn a_triangle_or_an_arc() {
+    is_caught("covering.json", "do not fill", |proof| {
+        drop(proof["triangles"].as_array_mut().unwrap().pop())
+    });
+    is_caught("covering.json", "do not fill", |proof| {
+        proof["triangles"][0]["disks"]
+            .as_array_mut()
+            .unwrap()
+            .reverse()
+    });
+    is_caught("covering.json", "witness of triangle 0", |proof| {
+        proof["triangles"][0]["witness"] = json!({"at": ["1", "1"]})
+    });
+    is_caught("covering.json", "3. coverage: false", |proof| {
+        drop(proof["rim"].as_array_mut().unwrap().pop())
+    });
+}
+
+#[test]
+fn the_field() {
+    is_caught("field.json", "does not hold in the field", |field| {
+        change_digit(&mut field["numerators"][4][0], 1)
+    });
+    // Without the field, the tight rods that carry no stress are not known to have the radius as their length.
+    let scratch = solved();
+    scratch.remove(&["field.json", "polynomial.json", "coefficients.json"]);
+    scratch.run("verify .").expect(1, "3. coverage: false");
+}
+
+#[test]
+fn the_radius_the_fingerprint_and_the_version() {
+    let scratch = solved();
+    scratch.write("fingerprint.txt", "0".repeat(64));
+    scratch.run("verify .").expect(1, "not the fingerprint");
+    let mut radius = json!(scratch.read("radius.txt"));
+    change_digit(&mut radius, 45);
+    scratch.write("radius.txt", radius.as_str().unwrap());
+    scratch.run("verify .").expect(1, "not the root's radius");
+    is_caught("covering.json", "format version 2", |proof| {
+        proof["version"] = json!(2)
+    });
+}
+
+#[test]
+fn the_checker_uses_no_float_and_nothing_of_the_solver() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let entries = ["algebra", "certificate", "check", "check/lower"]
+        .iter()
+        .flat_map(|part| source.join(part).read_dir().unwrap());
+    for path in entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+    {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let product = text.split("#[cfg(test)]").next().unwrap();
+        let found = ["f32", "f64", "numeric::", "search::", "solve::", "prove::"]
+            .into_iter()
+            .find(|word| product.contains(word));
+        assert_eq!(found, None, "{}", path.display());
+    }
+}
