@@ -3,8 +3,8 @@
 use crate::dice::Dice;
 use crate::trial::Candidate;
 
-const MEMBERS: usize = 17;
-const TWIN_TOLERANCE: f32 = 0.8;
+const MEMBERS: usize = 40;
+const TWIN_TOLERANCE: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Elite(Vec<Candidate>);

@@ -10,11 +10,11 @@ use crate::starts::start;
 use crate::trial::{Candidate, Origin, Trials};
 use crate::work::Work;
 
-const TEMPERATURE: f32 = 0.008;
+const TEMPERATURE: f32 = 0.033;
 /// A gain of this much is more than the fitness's noise.
 const CLEAR_GAIN: f32 = 0.005;
 /// After a clear gain, a walk goes on for at least this share of its hops.
-const PATIENCE: f32 = 0.5;
+const PATIENCE: f32 = 0.43;
 
 /// A start and its descendants.
 pub struct Chain {

@@ -108,11 +108,6 @@ impl Disk {
         }
     }
 
-    pub fn is_within(&self, reach: f32, of: Self) -> bool {
-        let (dx, dy) = (self.x - of.x, self.y - of.y);
-        dx * dx + dy * dy < reach * reach
-    }
-
     /// How far the centre lies along a unit vector.
     pub fn along(&self, (cos, sin): (f32, f32)) -> f32 {
         self.x * cos + self.y * sin

@@ -7,14 +7,14 @@ use crate::explorer::Chain;
 use crate::signature::Memory;
 
 const RUNGS: usize = 7;
-const FIRST_HOPS: f32 = 24.0;
+const FIRST_HOPS: f32 = 14.0;
 const HOP_GROWTH: f32 = 3.0;
 /// The work of the first walks for each unit spent on starts, and of each rung for the one below.
-const FIRST_SHARE: f32 = 0.9;
-const SHARE_GROWTH: f32 = 1.0;
+const FIRST_SHARE: f32 = 1.15;
+const SHARE_GROWTH: f32 = 1.1;
 const MOST_WAITING: usize = 64;
 /// Of the chains that reach one layout, only the first climbs on.
-const TWIN_TOLERANCE: f32 = 0.3;
+const TWIN_TOLERANCE: f32 = 0.17;
 
 pub enum Turn {
     Start,

@@ -29,10 +29,10 @@ mod finalists;
 mod finish;
 mod frame;
 mod gate;
-mod holes;
 mod ladder;
 mod moves;
 mod polish;
+mod recount;
 mod signature;
 mod starts;
 mod trial;
@@ -47,6 +47,8 @@ use ladder::{Ladder, Turn};
 
 /// The most circles that the kernels' tables hold.
 pub const MAX_CIRCLES: usize = 1000;
+/// The widths that the search is made and tested for.
+pub const WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=20.0;
 
 /// All that decides a search's result.
 #[derive(Debug, Clone, Copy)]

@@ -1,10 +1,10 @@
 //! Ways to disturb a good layout. Lengths are in working units, about one radius each.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_6};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
 
 use crate::dice::{Dice, unit};
 use crate::frame::{Disk, Frame};
-use crate::holes::{find_hole, take_small};
+use crate::recount::{drop_small, find_hole, split_large};
 use crate::work::Work;
 
 /// A moved centre stays this far inside the walls.
@@ -12,27 +12,21 @@ const WALL_MARGIN: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 enum Move {
+    Split,
     Jump,
-    ShakePatch,
-    ShakeAll,
+    Shake,
     SlideRows,
-    ShiftHalf,
-    Twist,
     FlipStrip,
-    Resize,
     Cross,
 }
 
-const WEIGHTS: [(Move, f32); 9] = [
+const WEIGHTS: [(Move, f32); 6] = [
+    (Move::Split, 7.0),
     (Move::Jump, 3.0),
-    (Move::ShakePatch, 1.0),
-    (Move::ShakeAll, 0.7),
-    (Move::SlideRows, 1.0),
-    (Move::ShiftHalf, 0.5),
-    (Move::Twist, 0.5),
-    (Move::FlipStrip, 0.5),
-    (Move::Resize, 0.5),
-    (Move::Cross, 1.0),
+    (Move::Shake, 0.8),
+    (Move::SlideRows, 0.6),
+    (Move::FlipStrip, 0.8),
+    (Move::Cross, 1.4),
 ];
 
 /// `parent` after one random move, which may take a part of `mate`.
@@ -44,16 +38,19 @@ pub fn disturb(
     work: &mut Work,
 ) -> Vec<Disk> {
     let mut disks = parent.to_vec();
-    let pivot = dice.pick(parent);
     match dice.weighted(&WEIGHTS) {
-        Move::Jump => jump(frame, &mut disks, dice, work),
-        Move::ShakePatch => shake_patch(&mut disks, pivot, dice),
-        Move::ShakeAll => shake_all(&mut disks, dice),
-        Move::SlideRows => slide_rows(&mut disks, pivot, dice),
-        Move::ShiftHalf => shift_half(&mut disks, pivot, dice),
-        Move::Twist => twist(&mut disks, pivot, dice),
+        Move::Split if frame.n > 1 => {
+            drop_small(&mut disks, dice, work);
+            split_large(&mut disks, dice, work);
+        }
+        Move::Split | Move::Jump => {
+            let hole = find_hole(frame, &disks, dice, work);
+            drop_small(&mut disks, dice, work);
+            disks.push(hole);
+        }
+        Move::Shake => shake(&mut disks, dice),
+        Move::SlideRows => slide_rows(&mut disks, dice),
         Move::FlipStrip => flip_strip(frame, &mut disks, dice),
-        Move::Resize => resize(&mut disks, dice),
         Move::Cross => cross(frame, &mut disks, mate, dice),
     }
     disks
@@ -62,66 +59,20 @@ pub fn disturb(
         .collect()
 }
 
-/// A circle, most often a small one, goes to a hole.
-fn jump(frame: &Frame, disks: &mut Vec<Disk>, dice: &mut Dice, work: &mut Work) {
-    let hole = find_hole(frame, disks, 1 + dice.below(12), dice, work);
-    let greed = dice.between(0.0, 1.0);
-    let draws = 1 + (0.6 * greed * greed * frame.n as f32) as usize;
-    take_small(disks, draws, dice);
-    disks.push(Disk {
-        r: dice.between(0.4, 1.0),
-        ..hole
-    });
-}
-
-fn shake_patch(disks: &mut [Disk], pivot: Disk, dice: &mut Dice) {
-    let (reach, size) = (dice.between(2.2, 5.2), dice.between(0.6, 1.4));
-    let patch = disks.iter_mut().filter(|disk| disk.is_within(reach, pivot));
-    patch.for_each(|disk| dice.shake(disk, size));
-}
-
-fn shake_all(disks: &mut [Disk], dice: &mut Dice) {
+fn shake(disks: &mut [Disk], dice: &mut Dice) {
     let size = dice.between(0.2, 0.8);
     disks.iter_mut().for_each(|disk| dice.shake(disk, size));
 }
 
-/// A direction along or across the rows of a lattice that is aligned with a wall.
-fn lattice_direction(dice: &mut Dice) -> (f32, f32) {
-    unit(FRAC_PI_6 * dice.below(12) as f32)
-}
-
-/// One to three rows slide along themselves.
-fn slide_rows(disks: &mut [Disk], pivot: Disk, dice: &mut Dice) {
-    let (cos, sin) = lattice_direction(dice);
+/// One to three rows slide along themselves. Rows mostly lie at multiples of 30 degrees.
+fn slide_rows(disks: &mut [Disk], dice: &mut Dice) {
+    let (pivot, (cos, sin)) = (dice.pick(disks), unit(FRAC_PI_6 * dice.below(12) as f32));
     let (normal, step) = ((-sin, cos), dice.between(0.7, 2.2));
     let band = pivot.along(normal) - 0.8..pivot.along(normal) + dice.pick(&[0.8, 2.6, 4.4]);
     let rows = disks
         .iter_mut()
         .filter(|disk| band.contains(&disk.along(normal)));
     rows.for_each(|disk| disk.advance((cos, sin), step));
-}
-
-/// All that lies beyond a row moves as one.
-fn shift_half(disks: &mut [Disk], pivot: Disk, dice: &mut Dice) {
-    let (normal, direction, step) = (
-        lattice_direction(dice),
-        dice.direction(),
-        dice.between(0.5, 2.0),
-    );
-    let beyond = disks
-        .iter_mut()
-        .filter(|disk| disk.along(normal) > pivot.along(normal) + 0.8);
-    beyond.for_each(|disk| disk.advance(direction, step));
-}
-
-/// A patch turns about its middle.
-fn twist(disks: &mut [Disk], mut pivot: Disk, dice: &mut Dice) {
-    dice.shake(&mut pivot, 1.0);
-    let (reach, (cos, sin)) = (dice.between(2.0, 5.0), unit(dice.around(FRAC_PI_3)));
-    for disk in disks.iter_mut().filter(|disk| disk.is_within(reach, pivot)) {
-        let (dx, dy) = (disk.x - pivot.x, disk.y - pivot.y);
-        (disk.x, disk.y) = (pivot.x + dx * cos - dy * sin, pivot.y + dx * sin + dy * cos);
-    }
 }
 
 /// A strip along one wall is turned end for end.
@@ -138,17 +89,6 @@ fn flip_strip(frame: &Frame, disks: &mut [Disk], dice: &mut Dice) {
             .filter(|disk| side * disk.x > share * frame.half_width - 1.5);
         strip.for_each(|disk| disk.y = -disk.y);
     }
-}
-
-/// A small circle grows, or any circle shrinks.
-fn resize(disks: &mut Vec<Disk>, dice: &mut Dice) {
-    let (draws, r) = if dice.chance(0.5) {
-        (1 + disks.len() / 4, 1.1)
-    } else {
-        (1, dice.between(0.3, 0.7))
-    };
-    let disk = take_small(disks, draws, dice);
-    disks.push(Disk { r, ..disk });
 }
 
 /// The circles beyond a line give way to as many from a mirror image of `mate`.

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use crate::dice::{Dice, unit};
 use crate::frame::{Disk, Frame};
-use crate::holes::fit_count;
+use crate::recount::fit_count;
 use crate::work::Work;
 
 /// The distance between neighbours, and between rows, in a lattice that fills the frame.
@@ -14,18 +14,18 @@ const RISE: f32 = 1.75;
 /// The share of starts that adapt a packing given by the caller, if there is one.
 const GIVEN_SHARE: f32 = 0.4;
 const TILTED_SHARE: f32 = 0.33;
-const NOISE: (f32, f32) = (0.02, 0.4);
+const NOISE: (f32, f32) = (0.025, 0.25);
 
 /// How far the number of rows strays from the ideal.
-const ROW_SPREAD: f32 = 1.0;
+const ROW_SPREAD: f32 = 0.85;
 /// How many circles rows may lack, and have to spare.
-const COUNT_SPREAD: (f32, f32) = (3.0, 1.5);
+const COUNT_SPREAD: (f32, f32) = (2.4, 0.7);
 /// The share of row layouts in which every row has one length.
-const UNIFORM_SHARE: f32 = 0.3;
+const UNIFORM_SHARE: f32 = 0.15;
 
 /// The share of tilted lattices that lie nearly along a wall, and how nearly, in radians.
-const ALIGNED_SHARE: f32 = 0.4;
-const ALIGNMENT: f32 = 0.12;
+const ALIGNED_SHARE: f32 = 0.6;
+const ALIGNMENT: f32 = 0.09;
 const STRETCH: f32 = 0.06;
 
 /// A layout of exactly n circles.
@@ -42,12 +42,7 @@ pub fn start(frame: &Frame, given: &[Vec<Disk>], dice: &mut Dice, work: &mut Wor
             .map(Disk::transposed)
             .collect()
     };
-    let newcomer_radius = if dice.chance(0.5) {
-        1.0
-    } else {
-        dice.between(0.4, 1.0)
-    };
-    fit_count(frame, &mut disks, newcomer_radius, dice, work);
+    fit_count(frame, &mut disks, dice, work);
     let noise = dice.scale_between(NOISE.0, NOISE.1);
     disks.iter_mut().for_each(|disk| dice.shake(disk, noise));
     disks

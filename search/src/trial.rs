@@ -11,37 +11,37 @@ use crate::work::{Work, cost};
 
 /// Steps are stated for this many circles, and grow as a power of n.
 const TYPICAL_COUNT: f32 = 70.0;
-const STEP_GROWTH: f32 = 0.3;
+const STEP_GROWTH: f32 = 0.23;
 
-const UNEQUALISED_SHARE: f32 = 0.12;
+const UNEQUALISED_SHARE: f32 = 0.08;
 const EQUALISE: Stage = Stage {
-    pressure: 0.42,
-    damping: 0.12,
-    steps: 40,
-    skin: 0.6,
+    pressure: 0.37,
+    damping: 0.1,
+    steps: 57,
+    skin: 0.62,
 };
 /// Each trial draws its own pressure and springs, since no one setting reaches every good layout.
-const PRESSURE_SPREAD: f32 = 0.7;
-const STIFFNESS: (f32, f32) = (0.65, 6.3);
+const PRESSURE_SPREAD: f32 = 0.4;
+const STIFFNESS: (f32, f32) = (0.4, 3.2);
 
 const SOFT: Stage = Stage {
-    pressure: 0.3,
-    damping: 0.12,
+    pressure: 0.15,
+    damping: 0.22,
     steps: 24,
-    skin: 0.6,
+    skin: 0.36,
 };
-const SETTLING_STEPS: usize = 28;
+const SETTLING_STEPS: usize = 24;
 const FIRM: Stage = Stage {
     pressure: 0.08,
-    damping: 0.08,
-    steps: 72,
-    skin: 0.3,
+    damping: 0.075,
+    steps: 100,
+    skin: 0.27,
 };
 const STIFF: Stage = Stage {
-    pressure: 0.02,
-    damping: 0.05,
-    steps: 100,
-    skin: 0.3,
+    pressure: 0.017,
+    damping: 0.058,
+    steps: 110,
+    skin: 0.27,
 };
 const FINE: Stage = Stage {
     pressure: 0.012,
@@ -52,14 +52,14 @@ const FINE: Stage = Stage {
 const FINEST_PRESSURE: f32 = 0.004;
 
 /// The share of trials that go on from the soft, the settled and the firm stage.
-const SURVIVORS: [f32; 3] = [0.5, 0.45, 0.5];
+const SURVIVORS: [f32; 3] = [0.47, 0.6, 0.58];
 /// The energy alone would flatter layouts that load few contacts heavily.
-const SOFT_CAUTION: f32 = 0.6;
+const SOFT_CAUTION: f32 = 0.63;
 /// How much of the trend from the firm to the stiff energy is carried on to zero pressure.
-const TREND_SHARE: f32 = 0.9;
-const REPEAT_TOLERANCE: f32 = 0.08;
+const TREND_SHARE: f32 = 1.0;
+const REPEAT_TOLERANCE: f32 = 0.06;
 /// A soft layout can stiffen in several ways, so some repeats go on.
-const REPEATS_KEPT: f32 = 0.05;
+const REPEATS_KEPT: f32 = 0.09;
 
 /// A layout that came through every stage.
 #[derive(Clone)]

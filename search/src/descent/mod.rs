@@ -20,13 +20,13 @@ use crate::signature::Signature;
 use crate::work::{Work, cost};
 
 /// Step sizes, a little under the limit of stability for a circle with six contacts.
-const CENTRE_RATE: f32 = 0.36;
-const RADIUS_RATE: f32 = 2.6;
+const CENTRE_RATE: f32 = 0.38;
+const RADIUS_RATE: f32 = 2.4;
 /// The energy's largest curvature in the radii, with six contacts on each circle.
 const RADIUS_CURVATURE: f32 = 12.0;
 /// Pairs are listed anew once a circle has moved by this share of the skin. Half would be safe;
 /// more is cheaper, and neighbours seldom move head on. The finisher misses no pair.
-const DRIFT_SHARE: f32 = 0.9;
+const DRIFT_SHARE: f32 = 0.5;
 const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
 
 /// One spell of relaxation.

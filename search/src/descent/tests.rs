@@ -99,7 +99,8 @@ fn every_near_pair_is_listed_once() {
         }
         for (second, &b) in disks.iter().enumerate() {
             for (first, a) in disks[..second].iter().enumerate() {
-                assert!(!a.is_within(a.r + b.r + SKIN, b) || listed.contains(&(first, second)));
+                let gap = (a.x - b.x).hypot(a.y - b.y) - a.r - b.r;
+                assert!(gap >= SKIN || listed.contains(&(first, second)));
             }
         }
     }
