@@ -1,1 +1,28 @@
-//! tempfile.
+//! Instance sets and their references. `docs/references.md` is the manual.
+
+pub mod draw;
+pub mod hunt;
+pub mod merge;
+pub mod polish;
+pub mod solve;
+pub mod verify;
+
+mod checkout;
+mod import;
+mod line;
+mod provenance;
+mod runs;
+mod set_file;
+mod shard;
+mod summary;
+
+pub use summary::TIE;
+
+/// What a command has to say, when its input was good.
+#[derive(Debug)]
+pub enum Outcome {
+    /// A result, for stdout.
+    Yes(String),
+    /// Why the input is invalid or the request refused.
+    No(String),
+}

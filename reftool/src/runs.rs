@@ -1,0 +1,148 @@
+//! The search on every core. An effort is cut into runs by its budget alone, so threads change nothing.
+
+use std::collections::HashMap;
+use std::sync::mpsc;
+
+use anyhow::Result;
+use exact::{Instance, Packing, grid, snap, to_f64};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use search::{Circle, Problem, Task};
+
+use crate::provenance::{Effort, Origin};
+use crate::set_file::SetFile;
+
+const BILLION: u64 = 1_000_000_000;
+/// The longest run, in billions. Fresh runs gain more than a longer one would.
+const LONGEST_RUN: u32 = 640;
+
+/// A line to search, and the packings that it may start from.
+pub struct Job {
+    pub line: usize,
+    pub starts: Vec<Vec<Circle>>,
+}
+
+pub fn run_count(effort: &Effort) -> u32 {
+    effort.budget.div_ceil(LONGEST_RUN)
+}
+
+/// One run, counted from 1. It gives the grid, as start 0, where it finds nothing better.
+pub fn run(
+    instance: &Instance,
+    effort: &Effort,
+    run: u32,
+    starts: &[Vec<Circle>],
+) -> (Packing, Origin) {
+    let task = Task {
+        problem: Problem {
+            n: instance.n(),
+            width: to_f64(instance.width()),
+        },
+        // Never 0 for a small seed, so that a reference does not repeat the shipped packer's run.
+        seed: effort.seed.rotate_left(32) ^ u64::from(run),
+        budget: u64::from(effort.budget) * BILLION / u64::from(run_count(effort)),
+        starts,
+    };
+    let grid = grid(instance);
+    let found = search::solve(&task, &mut |_| ()).and_then(|found| {
+        let snapped = snap(instance.width(), &found.circles).ok()?;
+        (snapped.sum() > grid.sum()).then(|| (snapped.to_packing(), found.start, found.hop))
+    });
+    let (packing, start, hop) = found.unwrap_or((grid, 0, 0));
+    (
+        packing,
+        Origin::Search {
+            effort: effort.clone(),
+            run,
+            start,
+            hop,
+        },
+    )
+}
+
+pub fn progress_bar(label: &str, steps: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{prefix} {wide_bar} {percent}% in {elapsed}, {eta} left");
+    let bar = ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"));
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    bar.with_prefix(label.to_owned())
+}
+
+/// Searches the jobs in order, and saves the file as each one ends.
+pub fn search_and_save(
+    file: &mut SetFile,
+    jobs: &[Job],
+    effort: &Effort,
+    label: &str,
+) -> Result<()> {
+    // A file that cannot be written should fail now, not after the first search.
+    file.save()?;
+    let runs = run_count(effort);
+    let instances: Vec<Instance> = file
+        .lines
+        .iter()
+        .map(|line| line.instance.clone())
+        .collect();
+    let bar = progress_bar(label, jobs.len() * runs as usize);
+    let (sender, results) = mpsc::channel();
+    let saved = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let in_order = jobs
+                .iter()
+                .flat_map(|job| (1..=runs).map(move |number| (job, number)));
+            // Sending fails once a save has failed, which stops the search.
+            in_order
+                .par_bridge()
+                .try_for_each_with(sender, |sender, (job, number)| {
+                    let (packing, origin) = run(&instances[job.line], effort, number, &job.starts);
+                    bar.inc(1);
+                    sender
+                        .send(Ended {
+                            line: job.line,
+                            number,
+                            packing,
+                            origin,
+                        })
+                        .ok()
+                })
+        });
+        collect(file, results, effort)
+    });
+    bar.finish_and_clear();
+    saved
+}
+
+struct Ended {
+    line: usize,
+    number: u32,
+    packing: Packing,
+    origin: Origin,
+}
+
+fn collect(file: &mut SetFile, results: mpsc::Receiver<Ended>, effort: &Effort) -> Result<()> {
+    let mut in_hand: HashMap<usize, Vec<Ended>> = HashMap::new();
+    while let Ok(first) = results.recv() {
+        let mut changed = false;
+        // All that has queued goes into one save, so quick searches of a large set stay linear.
+        for ended in std::iter::once(first).chain(results.try_iter()) {
+            let line = &mut file.lines[ended.line];
+            let runs = in_hand.entry(ended.line).or_default();
+            runs.push(ended);
+            if runs.len() == run_count(effort) as usize {
+                runs.sort_by_key(|ended| ended.number);
+                for Ended {
+                    packing, origin, ..
+                } in runs.drain(..)
+                {
+                    line.offer(packing, origin)?;
+                }
+                line.record_search(effort);
+                changed = true;
+            }
+        }
+        if changed {
+            file.save()?;
+        }
+    }
+    Ok(())
+}

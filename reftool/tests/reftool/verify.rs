@@ -1,0 +1,64 @@
+use crate::Folder;
+
+#[test]
+fn the_sample_holds() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../sample/items.jsonl");
+    let folder = Folder::new();
+    folder.write("sample.jsonl", std::fs::read(sample).unwrap());
+    folder.says("verify sample.jsonl", 0, "12 of 12");
+}
+
+#[test]
+fn a_changed_digit_is_caught_on_its_line() {
+    let folder = Folder::solved();
+    folder.run("verify set.jsonl", 0);
+    let text = folder.read("set.jsonl");
+    for (number, line) in (1..).zip(text.lines()).take(2) {
+        let digits = line
+            .match_indices(|c: char| c.is_ascii_digit())
+            .map(|(at, _)| at);
+        // The name of the key `sha256` aside, as the line is then no provenance at all.
+        let key = line.find("sha256").unwrap();
+        let digits: Vec<usize> = digits.filter(|at| !(key..key + 6).contains(at)).collect();
+        for &at in digits[..60].iter().chain(digits[60..].iter().step_by(37)) {
+            let other = if &line[at..=at] == "3" { "4" } else { "3" };
+            folder.write(
+                "changed.jsonl",
+                text.replacen(line, &[&line[..at], other, &line[at + 1..]].concat(), 1),
+            );
+            folder.says("verify changed.jsonl", 1, &format!("line {number}:"));
+        }
+    }
+}
+
+#[test]
+fn a_set_without_provenance_is_not_verified() {
+    let folder = Folder::unsolved();
+    folder.says("verify set.jsonl", 1, "line 4: it has no `ref`");
+    folder.says("verify absent.jsonl", 2, "absent.jsonl");
+}
+
+#[test]
+fn replay_finds_each_packing_again_and_catches_false_arguments() {
+    let folder = Folder::solved();
+    folder.says("verify set.jsonl --replay", 0, "Found again: 5");
+    folder.says("verify set.jsonl --replay --line 3", 0, "Found again: 1");
+
+    // A forger who mends the hash passes all but the replay.
+    let mut line = folder.lines("set.jsonl").remove(2);
+    let honest = serde_json::to_string(&line["provenance"]["searched"][0]["tool"]).unwrap();
+    line["provenance"]["found"]["seed"] = 9.into();
+    let (found, circles) = (&line["provenance"]["found"], &line["provenance"]["circles"]);
+    let sealed = format!(
+        r#"[{{"n":31,"width":"5/4"}},1,null,{{"by":"search","tool":{honest},"seed":9,"budget":2,"run":1,"start":{},"hop":{}}},[{{"tool":{honest},"seed":0,"budget":2}}],{circles}]"#,
+        found["start"], found["hop"]
+    );
+    line["provenance"]["sha256"] = grader::files::sha256_hex(sealed.as_bytes()).into();
+    folder.write("forged.jsonl", line.to_string());
+    folder.run("verify forged.jsonl", 0);
+    folder.says(
+        "verify forged.jsonl --replay",
+        1,
+        "line 1: its recorded arguments find another packing",
+    );
+}
