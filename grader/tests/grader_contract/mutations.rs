@@ -1,8 +1,8 @@
-//! Every reply that is one cut or one changed byte away from a good one.
+//! Damaged replies, and odd ones.
 
 use grader::{Client, Fault, InstanceSet, REQUEST_LIMIT, grade};
 
-use crate::harness::I;
+use crate::harness::{I, assert_fails, run};
 use crate::stub::{P, Stub, chunked, outputs, reply, send};
 
 #[test]
@@ -37,4 +37,24 @@ fn no_damaged_reply_breaks_the_grader_or_raises_the_score() {
         }
     }
     assert!((1..replies.len() / 2).contains(&scored), "{scored}");
+}
+
+/// Fuzzing found no crash, but did find these replies, which Python's `http.client` reads otherwise.
+#[test]
+fn unusual_framing_has_a_fixed_reading() {
+    let good = String::from_utf8(reply(200, outputs(P))).unwrap();
+    for before in ["\r\n", "HTTP/1.1 103 Early Hints\r\n\r\n"] {
+        let stub = Stub::sending(format!("{before}{good}"));
+        assert_eq!(run(&stub).value(), Some(0.8));
+    }
+    let chunks = chunked(&outputs(P));
+    for bytes in [
+        "HTTP/1.1 200".to_owned(),
+        "HTTP/1.1 302 Found\r\nLocation: /elsewhere\r\nConte".to_owned(),
+        good.replacen("\r\n", "\r\nno colon\r\n", 1),
+        chunks.replace("HTTP/1.1", "HTTP/1.0"),
+        chunks.replace("\r\n0\r\n", "\r\n0;a-long-chunk-extension\r\n"),
+    ] {
+        assert_fails(&Stub::sending(bytes), "connection");
+    }
 }
