@@ -23,6 +23,7 @@ use crate::terminal::{Verdict, note, print};
 use crate::{checkout, packer};
 
 const SAMPLE_FILE: &str = "sample/items.jsonl";
+const BUILT_IN_SAMPLE: &[u8] = include_bytes!("../../sample/items.jsonl");
 const DEFAULT_OUT: &str = "result";
 /// The verdict goes first, so that it never stands beside only some of its files.
 const OLD_FILES: [&str; 7] = [
@@ -153,7 +154,7 @@ impl Args {
 fn read_set(items: Option<&Path>) -> anyhow::Result<InstanceSet> {
     let sample = || checkout::find().map(|checkout| checkout.join(SAMPLE_FILE));
     let Some(path) = items.map(Path::to_owned).or_else(sample) else {
-        bail!("there is no sample here; name an instance file with --items");
+        return Ok(InstanceSet::parse(BUILT_IN_SAMPLE)?);
     };
     let context = || format!("the instance file {}", path.display());
     let set = InstanceSet::read(&path).with_context(context)?;

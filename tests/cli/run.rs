@@ -61,6 +61,20 @@ fn the_grid_gives_exactly_thirteen_sixths() {
 }
 
 #[test]
+fn the_number_of_jobs_changes_no_byte() {
+    // The checkout's own packer, on the sample.
+    let scratch = Scratch::new();
+    let files = |jobs: usize| {
+        let run = scratch.run(&format!("run --budget 0.02 --jobs {jobs}"));
+        run.exits(0).says("built from the checkout").says("[12/12]");
+        ["result/packings.jsonl", "result/items.json"].map(|name| scratch.read(name))
+    };
+    let alone = files(1);
+    assert_eq!(alone[0].lines().count(), 12);
+    assert_eq!(alone, files(2));
+}
+
+#[test]
 fn a_failure_makes_the_run_invalid_and_is_explained() {
     for (module, kind, explanation) in guests::failing() {
         let scratch = with_earlier_result();
