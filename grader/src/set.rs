@@ -64,6 +64,9 @@ pub enum LineError {
     /// The line is not one JSON value.
     #[error("not JSON at column {0}; write each instance whole on its own line, as in {EXAMPLE}")]
     NotJson(usize),
+    /// The line is not JSON, for a reason that is common in files made by hand.
+    #[error("{0}; write only instances, each on its own line, as in {EXAMPLE}")]
+    Layout(&'static str),
     /// `n` or `width` is at fault.
     #[error("{0}, as in {EXAMPLE}")]
     Instance(InstanceError),
@@ -107,8 +110,7 @@ pub fn parse_lines<T>(
 ) -> Result<Vec<T>, SetError> {
     let text = decode_text(bytes).ok_or(SetError::NotText)?;
     let mut parse = |number, line: &str| {
-        let object =
-            parse_json(line.as_bytes()).map_err(|error| LineError::NotJson(error.column()))?;
+        let object = parse_json(line.as_bytes()).map_err(|error| not_json(line, &error))?;
         let instance = Instance::from_json(&object).map_err(LineError::Instance)?;
         read(number, instance, object)
     };
@@ -126,6 +128,18 @@ pub fn parse_lines<T>(
         return Err(SetError::Empty);
     }
     Ok(entries)
+}
+
+fn not_json(line: &str, error: &serde_json::Error) -> LineError {
+    let line = line.trim();
+    LineError::Layout(match line.chars().next() {
+        Some('#' | '/') => "it is a comment",
+        Some('`') => "it is a Markdown fence",
+        Some('[') => "it starts a JSON array",
+        _ if line.contains('\r') => "its lines end in a carriage return with no line feed",
+        _ if line.ends_with("},") => "it ends with a comma",
+        _ => return LineError::NotJson(error.column()),
+    })
 }
 
 /// A line's `ref`, if it has one.
@@ -174,6 +188,10 @@ mod tests {
             (r#"{"n": 1, "width": "7777"}"#, "`ref` is missing"),
             (r#"{"n": 7777,"#, "not JSON"),
             ("[7777]", "object"),
+            ("# 7777", "a comment"),
+            ("[", "array"),
+            (r#"{"n": 7777},"#, "comma"),
+            ("{}\r{}", "carriage return"),
         ] {
             let error = InstanceSet::parse(format!("{LINE}\n{line}").as_bytes()).unwrap_err();
             let message = error.to_string();

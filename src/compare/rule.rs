@@ -30,12 +30,22 @@ pub struct Rule {
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 enum Direction {
-    #[serde(alias = "maximise", alias = "max")]
     Maximize,
-    #[serde(alias = "minimise", alias = "min")]
     Minimize,
+}
+
+impl TryFrom<String> for Direction {
+    type Error = &'static str;
+
+    fn try_from(word: String) -> Result<Self, Self::Error> {
+        match word.trim().to_lowercase().as_str() {
+            "maximize" | "maximise" | "max" => Ok(Self::Maximize),
+            "minimize" | "minimise" | "min" => Ok(Self::Minimize),
+            _ => Err("it must be \"maximize\" or \"minimize\""),
+        }
+    }
 }
 
 /// How the second run did on one instance.
@@ -66,7 +76,7 @@ impl Rule {
     fn parse(text: &str) -> anyhow::Result<Self> {
         let Settings { metric: rule } = toml::from_str(text)?;
         ensure!(
-            rule.name == METRIC,
+            rule.name.trim().eq_ignore_ascii_case(METRIC),
             "`metric.name` must be \"{METRIC}\", which is what the grader writes"
         );
         ensure!(

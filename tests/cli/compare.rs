@@ -73,6 +73,23 @@ fn a_step_is_what_the_settings_say_to_the_last_digit() {
 }
 
 #[test]
+fn settings_may_be_typed_and_saved_in_any_usual_way() {
+    let scratch = with_first_run();
+    record(&scratch, "0.5", "--out second");
+    let typed = SETTINGS
+        .replace("maximize", "Maximise")
+        .replace('\n', "\r\n");
+    scratch.write("autoresearch.toml", format!("\u{feff}{typed}"));
+    scratch.run("compare first second").exits(0);
+    scratch.write(
+        "autoresearch.toml",
+        SETTINGS.replace("maximize", "minimize"),
+    );
+    scratch.run("compare first second").exits(1);
+    scratch.run("compare second first").exits(0);
+}
+
+#[test]
 fn the_projects_own_settings_are_the_default() {
     let scratch = with_first_run();
     fs::remove_file(scratch.path("autoresearch.toml")).unwrap();
