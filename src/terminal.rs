@@ -5,6 +5,9 @@ use std::io::{self, ErrorKind, Write};
 
 use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
+use exact::cut_decimal;
+
+const RATIO_PLACES: usize = 10;
 
 /// A command's answer to its question. Bad input is an error, not a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,4 +45,14 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
         column.set_cell_alignment(CellAlignment::Right);
     }
     table.trim_fmt()
+}
+
+/// A score for a table. It is cut, not rounded, so that a near miss does not show as 1.
+pub fn ratio_cell(ratio: f64) -> String {
+    // The shortest decimal that reads back, since the float nearest 0.48 lies just below it.
+    let printed = exact::parse_written(&format!("{ratio:e}"));
+    printed.map_or_else(
+        |_| ratio.to_string(),
+        |ratio| cut_decimal(&ratio, RATIO_PLACES),
+    )
 }

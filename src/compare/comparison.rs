@@ -6,7 +6,7 @@ use super::bootstrap::Bootstrap;
 use super::rule::{Change, Rule};
 use crate::budget::partial_notice;
 use crate::run_folder::RunFolder;
-use crate::terminal::table;
+use crate::terminal::{ratio_cell, table};
 
 /// A statistic, with its paired 95% interval where every resample defines one.
 #[derive(Serialize)]
@@ -77,9 +77,12 @@ impl Comparison {
         let rows = (1..).zip(&self.items).map(|(number, item)| {
             vec![
                 item.instance.clone().unwrap_or(format!("{number}")),
-                format!("{:.10}", item.first),
-                format!("{:.10}", item.second),
-                format!("{:+.2e}", item.second - item.first),
+                ratio_cell(item.first),
+                ratio_cell(item.second),
+                match item.second - item.first {
+                    0.0 => "0".to_owned(),
+                    difference => format!("{difference:+.2e}"),
+                },
                 format!("{:?}", item.change).to_lowercase(),
             ]
         });

@@ -2,13 +2,11 @@
 
 use std::io;
 
-use exact::{Rational, cut_decimal};
 use grader::RunResult;
 
 use crate::run_folder::{InstanceRecord, RECORD_FILE, RunRecord};
-use crate::terminal::{note, print, table};
+use crate::terminal::{note, print, ratio_cell, table};
 
-const RATIO_PLACES: usize = 10;
 const EXPLAINED_FAILURES: usize = 3;
 
 pub fn show(record: &RunRecord, result: &RunResult) -> io::Result<()> {
@@ -46,9 +44,7 @@ pub fn show(record: &RunRecord, result: &RunResult) -> io::Result<()> {
 }
 
 fn row(item: &InstanceRecord, fuel_budget: u64) -> Vec<String> {
-    // Cut, not rounded, so that a near miss does not show as 1.
-    let ratio = item.ratio.and_then(Rational::from_float);
-    let ratio = ratio.map(|ratio| cut_decimal(&ratio, RATIO_PLACES));
+    let ratio = item.ratio.map(ratio_cell);
     let kind = item.failure.as_ref().map(|failure| failure.kind.clone());
     let share = |fuel: u64| format!("{:.1}%", 100.0 * fuel as f64 / fuel_budget.max(1) as f64);
     let cells = [
