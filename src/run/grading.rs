@@ -11,7 +11,7 @@ use anyhow::Context;
 use exact::Instance;
 use grader::{Client, Entry, Graded, InstanceSet, grade};
 use host_worker::{Packer, Run, Server, ServerOptions, terms};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::record::record;
 use crate::run_folder::InstanceRecord;
@@ -19,7 +19,7 @@ use crate::terminal::note;
 
 /// The backstop ends every search, so the grader's own limit only has to stay out of its way.
 const PATIENCE: Duration = terms::BACKSTOP.saturating_mul(10);
-const BAR: &str = "{bar:36} {pos}/{len} instances, {elapsed} so far, about {eta} left";
+const BAR: &str = "{bar:36} {pos}/{len} instances, {elapsed} so far{msg}";
 const BAR_TICK: Duration = Duration::from_millis(250);
 
 /// Runs of one instance differ in wall time alone, so a request may take any of them.
@@ -81,6 +81,7 @@ impl Worker {
             for (index, result) in finished {
                 results.push((index, result));
                 bar.inc(1);
+                bar.set_message(format!(", about {:#} left", HumanDuration(bar.eta())));
                 if bar.is_hidden() {
                     let (done, instance) = (results.len(), &set.entries[index].instance);
                     note(format_args!("[{done}/{count}] {instance}"));
