@@ -46,6 +46,8 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sumradii"));
         command.current_dir(self.0.path());
+        // The tests' checkouts would overwrite each other's packers in one build folder.
+        command.env_remove("CARGO_TARGET_DIR");
         command.args(arguments.split_whitespace());
         command
     }
