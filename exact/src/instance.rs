@@ -5,7 +5,7 @@ use std::fmt;
 use num_traits::Signed;
 use serde_json::{Value, json};
 
-use crate::{NumberError, Rational, number_from_json};
+use crate::{NumberError, Rational, number_from_json, write_number};
 
 /// The most circles that an instance may ask for.
 pub const MAX_CIRCLES: usize = 1000;
@@ -60,9 +60,9 @@ impl Instance {
         Self::new(n, number_from_json(width).map_err(InstanceError::Width)?)
     }
 
-    /// The wire's item, with the width in lowest terms.
+    /// The wire's item, with the width as [`write_number`] spells it.
     pub fn to_json(&self) -> Value {
-        json!({"n": self.n, "width": self.width.to_string()})
+        json!({"n": self.n, "width": write_number(&self.width)})
     }
 
     /// The number of circles.

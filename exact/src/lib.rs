@@ -41,6 +41,7 @@ pub use json::parse_json;
 pub use notation::{MAX_EXPONENT, MAX_WRITTEN_LENGTH, NotationError, parse_written};
 pub use number::{
     MAX_NUMBER_LENGTH, NumberError, Rational, cut_decimal, number_from_json, parse_number, to_f64,
+    write_number,
 };
 pub use packing::{Circle, Packing};
 pub use rectangle::{Rectangle, Wall};

@@ -4,7 +4,9 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 use serde_json::Value;
 
-/// An exact number. Its `Display` form, an integer or a fraction, is in the grammar.
+use crate::full_decimal;
+
+/// An exact number.
 pub type Rational = num_rational::BigRational;
 
 /// The most characters that an exact number may have.
@@ -60,6 +62,25 @@ pub fn parse_number(text: &str) -> Result<Rational, NumberError> {
     } else {
         magnitude
     })
+}
+
+/// Writes a number that [`parse_number`] read so that it reads back.
+///
+/// That is an integer or a fraction, unless only the decimal is short enough.
+///
+/// ```
+/// use exact::{parse_number, write_number};
+///
+/// assert_eq!(write_number(&parse_number("1.5")?), "3/2");
+/// let long = format!("0.{}", "3".repeat(100));
+/// assert_eq!(write_number(&parse_number(&long)?), long);
+/// # Ok::<(), exact::NumberError>(())
+/// ```
+pub fn write_number(value: &Rational) -> String {
+    let fraction = value.to_string();
+    let is_long = fraction.len() > MAX_NUMBER_LENGTH;
+    let decimal = is_long.then(|| full_decimal(value, MAX_NUMBER_LENGTH));
+    decimal.flatten().unwrap_or(fraction)
 }
 
 /// Reads a string in the grammar, or a JSON integer.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::number::power_of_ten;
 use crate::unreduced::{add, total, total_within};
-use crate::{Failure, NumberError, Rational, parse_number, to_f64};
+use crate::{Failure, NumberError, Rational, parse_number, to_f64, write_number};
 
 /// The longest denominator of a sum that [`Packing::sum_bounds`] keeps exact: about 20,000 digits.
 const EXACT_SUM_BITS: u64 = 1 << 16;
@@ -69,9 +69,9 @@ impl Packing {
         json!({"circles": self.to_circles()})
     }
 
-    /// The value of a `circles` key, in integers and fractions.
+    /// The value of a `circles` key, as [`write_number`] spells it.
     pub fn to_circles(&self) -> Value {
-        let row = |Circle { x, y, r }: &Circle| json!([x, y, r].map(Rational::to_string));
+        let row = |Circle { x, y, r }: &Circle| json!([x, y, r].map(write_number));
         self.circles.iter().map(row).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Joins the grader's verdict on an instance to what the sandbox saw of it.
 
-use exact::{Instance, check_output, cut_decimal, parse_json};
+use exact::{Instance, check_output, cut_decimal, parse_json, write_number};
 use grader::{Entry, Fault, Graded};
 use host_worker::{Line, Run};
 
@@ -19,8 +19,8 @@ pub fn record(entry: &Entry, graded: &Graded, run: Option<&Run>) -> InstanceReco
     let wall_time = run.map_or(graded.elapsed, |run| run.wall_time);
     InstanceRecord {
         n: entry.instance.n(),
-        width: entry.instance.width().to_string(),
-        reference: entry.reference.to_string(),
+        width: write_number(entry.instance.width()),
+        reference: write_number(&entry.reference),
         outcome: run.map_or("not_run", Run::outcome).to_owned(),
         failure,
         sum: score.ok().map(|score| cut_decimal(&score.sum, SUM_PLACES)),

@@ -1,6 +1,6 @@
 use exact::{
     NotationError, NumberError, Rational, cut_decimal, full_number, parse_number, parse_written,
-    scientific_down, scientific_up, to_f64,
+    scientific_down, scientific_up, to_f64, write_number,
 };
 use num_bigint::BigInt;
 use rand::RngExt;
@@ -60,6 +60,7 @@ fn the_grammar_agrees_with_a_state_machine_on_random_text() {
         assert_eq!(strict, oracle(&text), "{text:?}");
         if let Some(value) = strict {
             assert_eq!(Some(&value), written.as_ref(), "{text:?}");
+            assert_eq!(parse_number(&write_number(&value)).as_ref(), Ok(&value));
             assert_eq!(parse_written(&full_number(&value)), Ok(value));
             accepted += 1;
         }
