@@ -1,14 +1,15 @@
 //! The `sumradii` command. Each subcommand is a module with an `Args` and an `execute`.
 
 mod budget;
+mod check;
 mod checkout;
 mod compare;
 mod completions;
 mod new;
 mod pack;
 mod packer;
+mod report;
 mod run;
-#[expect(dead_code, reason = "the report is about to use the rest")]
 mod run_folder;
 mod terminal;
 
@@ -41,6 +42,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Pack(pack::Args),
+    Check(check::Args),
     Compare(compare::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
     let verdict = match Cli::parse().command.unwrap_or_else(main_job) {
         Command::Run(args) => args.execute(),
         Command::Pack(args) => args.execute(),
+        Command::Check(args) => args.execute(),
         Command::Compare(args) => args.execute(),
         Command::New(args) => args.execute(),
         Command::Completions(args) => args.execute(),

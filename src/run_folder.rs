@@ -39,7 +39,7 @@ impl PackingLine {
     pub fn new(instance: &Instance, packing: &Packing, budget: Option<f64>) -> Self {
         Self {
             n: instance.n(),
-            width: instance.width().to_string(),
+            width: exact::write_number(instance.width()),
             budget,
             circles: packing.to_circles(),
         }

@@ -6,7 +6,11 @@ mod rule;
 
 use std::path::PathBuf;
 
-use crate::run_folder::RunFolder;
+use anyhow::ensure;
+use grader::write_atomically;
+
+use crate::report;
+use crate::run_folder::{COMPARISON_FILE, RunFolder};
 use crate::terminal::{Verdict, note, print};
 use comparison::Comparison;
 use rule::Rule;
@@ -31,11 +35,20 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Where to write the page for both runs [default: comparison.html in SECOND_DIR]
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = parse_page)]
     out: Option<PathBuf>,
     /// Print one line of JSON in place of the table
     #[arg(long)]
     json: bool,
+}
+
+/// The extension keeps the page from replacing a run's own files.
+fn parse_page(text: &str) -> anyhow::Result<PathBuf> {
+    ensure!(
+        text.to_lowercase().ends_with(".html"),
+        "it must end in .html"
+    );
+    Ok(text.into())
 }
 
 impl Args {
@@ -62,6 +75,17 @@ impl Args {
         }
         for warning in &comparison.warnings {
             note(format_args!("warning: {warning}"));
+        }
+        let path = self
+            .out
+            .clone()
+            .unwrap_or(self.second.join(COMPARISON_FILE));
+        let page = report::comparison_page(runs, &comparison.lines(), &comparison.warnings);
+        match page.and_then(|page| Ok(write_atomically(&path, page)?)) {
+            Ok(()) => note(format_args!("the page is {}", path.display())),
+            // Results may lie in a folder that cannot be written, and the verdict stands anyway.
+            Err(error) if self.out.is_none() => note(format_args!("warning: no page: {error:#}")),
+            Err(error) => return Err(error),
         }
         Ok(comparison.step.into())
     }

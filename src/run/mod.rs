@@ -17,10 +17,10 @@ use host_worker::terms;
 
 use crate::budget::{Budget, partial_notice};
 use crate::run_folder::{
-    COMPARISON_FILE, PACKINGS_FILE, PackingLine, RECORD_FILE, REPORT_FILE, RunRecord,
+    COMPARISON_FILE, PACKINGS_FILE, PackingLine, RECORD_FILE, REPORT_FILE, RunFolder, RunRecord,
 };
 use crate::terminal::{Verdict, note, print};
-use crate::{checkout, packer};
+use crate::{checkout, packer, report};
 
 const SAMPLE_FILE: &str = "sample/items.jsonl";
 const BUILT_IN_SAMPLE: &[u8] = include_bytes!("../../sample/items.jsonl");
@@ -84,7 +84,7 @@ impl Args {
         let Some(packer) = chosen.load()? else {
             // The same result as under compose, where such a worker never listens.
             let outcome = self.mark(Outcome::failed(Some(&set), RunFault::WorkerNotReady));
-            outcome.write(&self.out)?;
+            self.finish(&outcome, None)?;
             print(outcome.result.lines())?;
             return Ok(Verdict::No);
         };
@@ -106,12 +106,14 @@ impl Args {
         };
         write_atomically(&self.out.join(PACKINGS_FILE), self.packings(&set, &graded))?;
         write_json(&self.out.join(RECORD_FILE), &record)?;
-        outcome.write(&self.out)?;
+        let run = self.finish(&outcome, Some(record))?;
 
         if let Some(fraction) = self.budget.partial() {
             print(partial_notice(fraction))?;
         }
-        summary::show(&record, &outcome.result)?;
+        if let Some(record) = &run.record {
+            summary::show(record, &run.result)?;
+        }
         note(format_args!("the results are in {}", self.out.display()));
         Ok(outcome.scores.is_some().into())
     }
@@ -133,6 +135,23 @@ impl Args {
             }
         }
         clear_folder(&self.out, &OLD_FILES).context("--out must be a folder that can be written")
+    }
+
+    /// Writes the page, and last the verdict.
+    fn finish(&self, outcome: &Outcome, record: Option<RunRecord>) -> anyhow::Result<RunFolder> {
+        let scores = outcome
+            .scores
+            .as_ref()
+            .map(|scores| scores.item_scores.clone());
+        let run = RunFolder {
+            path: self.out.clone(),
+            result: outcome.result.clone(),
+            scores: scores.unwrap_or_default(),
+            record,
+        };
+        write_atomically(&self.out.join(REPORT_FILE), report::run_page(&run)?)?;
+        outcome.write(&self.out)?;
+        Ok(run)
     }
 
     fn mark(&self, mut outcome: Outcome) -> Outcome {

@@ -1,10 +1,12 @@
 //! The real `sumradii` command, run in fresh folders.
 
+mod check;
 mod compare;
 mod crates;
 mod guests;
 mod help;
 mod new;
 mod pack;
+mod report;
 mod run;
 mod scratch;
