@@ -1,11 +1,14 @@
-//! Instance files: one JSON object a line, with `n`, `width` and `ref`.
+//! Instance files: one JSON object a line, with `n`, `width` and `ref`. Objects spread over
+//! several lines, as `jq` prints them, or gathered in one array, are read too, and comments
+//! between them are skipped.
 
 use std::io;
 use std::path::Path;
 
 use exact::{Instance, InstanceError, NumberError, Rational, number_from_json, parse_json};
 use num_traits::Signed;
-use serde_json::Value;
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Value};
 
 use crate::files::{decode_text, read_at_most, sha256_hex};
 
@@ -15,11 +18,13 @@ pub const MAX_INSTANCES: usize = 40_000;
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 const EXAMPLE: &str = r#"{"n": 26, "width": "3/2", "ref": "3.2"}"#;
+/// What starts a comment, or a Markdown fence around pasted text.
+const COMMENT_MARKS: [&str; 3] = ["#", "//", "```"];
 
 /// One line of an instance file.
 #[derive(Debug, Clone)]
 pub struct Entry {
-    /// The line's number, from 1.
+    /// The number of the line on which it starts, from 1.
     pub line: usize,
     /// What the worker is asked.
     pub instance: Instance,
@@ -53,6 +58,9 @@ pub enum SetError {
     /// There are more than [`MAX_INSTANCES`].
     #[error("it holds more than {MAX_INSTANCES} instances; split it")]
     TooMany,
+    /// The file ends inside its array.
+    #[error("its array has no closing `]`, so it may be cut short")]
+    Unclosed,
     /// A line, counted from 1, is at fault.
     #[error("line {0}: {1}")]
     Line(usize, LineError),
@@ -61,12 +69,9 @@ pub enum SetError {
 /// What is wrong with one line.
 #[derive(Debug, thiserror::Error)]
 pub enum LineError {
-    /// The line is not one JSON value.
-    #[error("not JSON at column {0}; write each instance whole on its own line, as in {EXAMPLE}")]
-    NotJson(usize),
-    /// The line is not JSON, for a reason that is common in files made by hand.
-    #[error("{0}; write only instances, each on its own line, as in {EXAMPLE}")]
-    Layout(&'static str),
+    /// What starts on the line is not JSON, for this reason.
+    #[error("not JSON ({0}); write each instance as in {EXAMPLE}")]
+    NotJson(String),
     /// `n` or `width` is at fault.
     #[error("{0}, as in {EXAMPLE}")]
     Instance(InstanceError),
@@ -109,20 +114,30 @@ pub fn parse_lines<T>(
     mut read: impl FnMut(usize, Instance, Value) -> Result<T, LineError>,
 ) -> Result<Vec<T>, SetError> {
     let text = decode_text(bytes).ok_or(SetError::NotText)?;
-    let mut parse = |number, line: &str| {
-        let object = parse_json(line.as_bytes()).map_err(|error| not_json(line, &error))?;
-        let instance = Instance::from_json(&object).map_err(LineError::Instance)?;
-        read(number, instance, object)
-    };
+    let (mut rest, mut number, mut in_array) = (&*text, 1, false);
     let mut entries = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        if line.trim().is_empty() {
-            continue;
-        }
-        if entries.len() == MAX_INSTANCES {
+    while let Some(next) = rest.chars().next() {
+        let at_line = |cause| SetError::Line(number, cause);
+        let length = if next.is_whitespace() || next == ',' {
+            next.len_utf8()
+        } else if next == if in_array { ']' } else { '[' } {
+            in_array = !in_array;
+            1
+        } else if COMMENT_MARKS.iter().any(|mark| rest.starts_with(mark)) {
+            rest.find(['\n', '\r']).unwrap_or(rest.len())
+        } else if entries.len() == MAX_INSTANCES {
             return Err(SetError::TooMany);
-        }
-        entries.push(parse(number, line).map_err(|cause| SetError::Line(number, cause))?);
+        } else {
+            let source = first_value(rest).map_err(at_line)?;
+            let (instance, object) = parse_item(source).map_err(at_line)?;
+            entries.push(read(number, instance, object).map_err(at_line)?);
+            source.len()
+        };
+        number += rest[..length].matches('\n').count();
+        rest = &rest[length..];
+    }
+    if in_array {
+        return Err(SetError::Unclosed);
     }
     if entries.is_empty() {
         return Err(SetError::Empty);
@@ -130,16 +145,33 @@ pub fn parse_lines<T>(
     Ok(entries)
 }
 
-fn not_json(line: &str, error: &serde_json::Error) -> LineError {
-    let line = line.trim();
-    LineError::Layout(match line.chars().next() {
-        Some('#' | '/') => "it is a comment",
-        Some('`') => "it is a Markdown fence",
-        Some('[') => "it starts a JSON array",
-        _ if line.contains('\r') => "its lines end in a carriage return with no line feed",
-        _ if line.ends_with("},") => "it ends with a comma",
-        _ => return LineError::NotJson(error.column()),
-    })
+fn first_value(text: &str) -> Result<&str, LineError> {
+    let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    match values.next() {
+        // Skipping a value tells less of what is wrong with it than reading it does.
+        Some(Err(error)) => Err(not_json(parse_json(text.as_bytes()).err().unwrap_or(error))),
+        _ => Ok(&text[..values.byte_offset()]),
+    }
+}
+
+fn parse_item(source: &str) -> Result<(Instance, Value), LineError> {
+    let mut object = parse_json(source.as_bytes()).map_err(not_json)?;
+    // Spreadsheets and data frames write a count as "26" or 26.0.
+    if let Some(n) = object.get_mut("n")
+        && let Some(count) = n.as_f64().or_else(|| n.as_str()?.trim().parse().ok())
+        && count.fract() == 0.0
+    {
+        *n = (count as i64).into();
+    }
+    let instance = Instance::from_json(&object).map_err(LineError::Instance)?;
+    Ok((instance, object))
+}
+
+/// A syntax error quotes nothing. Its position is dropped, as it counts from the value's start.
+fn not_json(error: serde_json::Error) -> LineError {
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or_default();
+    LineError::NotJson(cause.to_owned())
 }
 
 /// A line's `ref`, if it has one.
@@ -177,10 +209,33 @@ mod tests {
     }
 
     #[test]
+    fn objects_may_be_spread_over_lines_or_gathered_in_an_array() {
+        let spread = LINE.replace(", ", ",\n");
+        for (text, lines) in [
+            (format!("{spread}\n{spread}"), [1, 5]),
+            (format!("\n[\n{spread},\n{LINE},\n]\n"), [3, 7]),
+            (format!("[{LINE},{LINE}]"), [1, 1]),
+            (
+                format!("```json\n{LINE} // é\n# {LINE}\n{LINE}\n```"),
+                [2, 4],
+            ),
+            (format!("{LINE}\r{LINE}\r"), [1, 1]),
+            (format!("{LINE}\n{}", LINE.replace("2,", "2.0,")), [1, 2]),
+            (format!("{LINE}\n{}", LINE.replace("2,", "\"2\",")), [1, 2]),
+        ] {
+            let entries = InstanceSet::parse(text.as_bytes()).unwrap().entries;
+            assert!(entries.iter().map(|entry| entry.line).eq(lines), "{text}");
+            assert_eq!(entries[1].instance.to_string(), "n = 2, W = 2");
+        }
+        let cut_short = InstanceSet::parse(format!("[{LINE},\n{LINE}").as_bytes());
+        assert!(matches!(cut_short, Err(SetError::Unclosed)));
+    }
+
+    #[test]
     fn a_fault_names_its_line_and_field_but_not_its_value() {
         for (line, field) in [
             (r#"{"n": 7777, "width": "1", "ref": "1"}"#, "`n`"),
-            (r#"{"n": "7777", "width": "1", "ref": "1"}"#, "`n`"),
+            (r#"{"n": 2.7777, "width": "1", "ref": "1"}"#, "`n`"),
             (r#"{"n": 1, "width": 1.7777, "ref": "1"}"#, "`width`"),
             (r#"{"n": 1, "width": "-7777", "ref": "1"}"#, "`width`"),
             (r#"{"n": 1, "width": "1", "ref": "7777/0"}"#, "`ref`"),
@@ -188,10 +243,8 @@ mod tests {
             (r#"{"n": 1, "width": "7777"}"#, "`ref` is missing"),
             (r#"{"n": 7777,"#, "not JSON"),
             ("[7777]", "object"),
-            ("# 7777", "a comment"),
-            ("[", "array"),
-            (r#"{"n": 7777},"#, "comma"),
-            ("{}\r{}", "carriage return"),
+            (r#"{"n": 7777,}"#, "trailing comma"),
+            ("{'n': 7777}", "key must be a string"),
         ] {
             let error = InstanceSet::parse(format!("{LINE}\n{line}").as_bytes()).unwrap_err();
             let message = error.to_string();
