@@ -107,7 +107,12 @@ fn a_refused_import_is_named() {
         .exits(1)
         .says("path_open")
         .prints("valid=false");
-    assert_eq!(fs::read_dir(scratch.path("result")).unwrap().count(), 1);
+    assert!(
+        scratch
+            .read("result/report.html")
+            .contains("worker_not_ready")
+    );
+    assert_eq!(fs::read_dir(scratch.path("result")).unwrap().count(), 2);
 }
 
 #[test]
