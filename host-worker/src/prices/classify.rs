@@ -1,0 +1,67 @@
+//! Sorts each operator into its class, by its name.
+
+use super::Class;
+
+const VECTOR_SHAPES: [&str; 7] = ["V128", "I8x16", "I16x8", "I32x4", "I64x2", "F32x4", "F64x2"];
+const SCALAR_SHAPES: [&str; 4] = ["I32", "I64", "F32", "F64"];
+
+impl Class {
+    /// The class of an operator, named as the parser names it.
+    ///
+    /// ```
+    /// use host_worker::prices::Class;
+    ///
+    /// assert_eq!(Class::of("F32x4Sqrt"), Class::VectorDivide);
+    /// assert_eq!(Class::of("F32x4PMax"), Class::Vector);
+    /// ```
+    pub fn of(operator: &str) -> Self {
+        let mut shapes = VECTOR_SHAPES.iter().chain(&SCALAR_SHAPES);
+        match shapes.find_map(|shape| Some((*shape, operator.strip_prefix(shape)?))) {
+            Some((shape, operation)) => Self::of_typed(shape, operation),
+            None => Self::of_untyped(operator),
+        }
+    }
+
+    fn of_untyped(operator: &str) -> Self {
+        match operator {
+            "LocalGet" | "LocalSet" | "LocalTee" | "Block" | "Loop" | "Else" | "End" | "Return"
+            | "Drop" | "Nop" | "Unreachable" => Self::Free,
+            "Select" | "TypedSelect" => Self::Select,
+            "GlobalGet" | "MemorySize" => Self::Load,
+            "GlobalSet" => Self::Store,
+            "Br" | "BrIf" | "If" => Self::Branch,
+            "BrTable" => Self::BranchTable,
+            "Call" => Self::Call,
+            "CallIndirect" => Self::CallIndirect,
+            "MemoryCopy" | "MemoryFill" => Self::Bulk,
+            _ => Self::Runtime,
+        }
+    }
+
+    fn of_typed(shape: &str, operation: &str) -> Self {
+        let float = shape.starts_with('F');
+        let vector = VECTOR_SHAPES.contains(&shape);
+        let is = |stems: &[&str]| stems.iter().any(|stem| operation.starts_with(stem));
+        let by_shape = |scalar, wide| if vector { wide } else { scalar };
+        // The engine follows these, like divide, min and max, with a fix-up that canonicalises NaN.
+        let rounds = is(&["Ceil", "Floor", "Trunc", "Nearest", "Promote", "Demote"]);
+        let arithmetic = rounds || is(&["Add", "Sub", "Mul"]);
+        let moves_lanes = is(&["Shuffle", "Swizzle", "Splat", "ExtractLane", "ReplaceLane"]);
+        match () {
+            () if is(&["Load"]) => Self::Load,
+            () if is(&["Store"]) => Self::Store,
+            () if is(&["Const"]) => by_shape(Self::Free, Self::Vector),
+            () if float && arithmetic => by_shape(Self::Float, Self::VectorFloat),
+            () if float && is(&["Div", "Sqrt"]) => by_shape(Self::FloatDivide, Self::VectorDivide),
+            () if float && is(&["Min", "Max"]) => Self::FloatMinMax,
+            () if is(&["Convert", "Trunc"]) => Self::Convert,
+            () if moves_lanes || is(&["Bitmask", "AnyTrue", "AllTrue"]) => Self::Lane,
+            () if vector && is(&["Mul", "Dot", "ExtMul", "Q15", "Popcnt"]) => Self::VectorMultiply,
+            () if vector => Self::Vector,
+            () if float || is(&["Reinterpret"]) => Self::FloatBits,
+            () if is(&["Mul"]) => Self::Multiply,
+            () if is(&["Div", "Rem"]) => Self::Divide,
+            () => Self::Integer,
+        }
+    }
+}
