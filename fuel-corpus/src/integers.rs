@@ -20,7 +20,6 @@ pub const KERNELS: &[(&str, Kernel)] = &[
     ("sorting", sorting),
     ("hashing", hashing),
     ("allocation", allocation),
-    ("copying", copying),
     ("big integers", big_integers),
 ];
 
@@ -162,18 +161,6 @@ fn allocation(dice: &mut Dice) -> f64 {
         live[slot] = vec![7; dice.random_range(1..40)];
     }
     live.iter().map(Vec::len).sum::<usize>() as f64
-}
-
-/// Saves and restores states of a packing's size, as a local search does.
-fn copying(dice: &mut Dice) -> f64 {
-    let mut states = vec![crate::uniform(dice, black_box(150)); 8];
-    let mut current = states[0].clone();
-    for step in 0..200_000 {
-        current.copy_from_slice(&states[dice.random_range(0..8)]);
-        current[step % 150] += 1.0;
-        states[step % 8].copy_from_slice(&current);
-    }
-    current[0]
 }
 
 fn big_integers(dice: &mut Dice) -> f64 {

@@ -6,6 +6,7 @@
 mod floats;
 mod held_out;
 mod integers;
+mod outliers;
 mod vectors;
 
 use std::error::Error;
@@ -23,18 +24,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let request: Value = serde_json::from_reader(io::stdin().lock())?;
     let number = request["n"].as_u64().ok_or("the request has no `n`")?;
     let groups = [
-        (floats::KERNELS, true),
-        (vectors::KERNELS, true),
-        (integers::KERNELS, true),
-        (held_out::KERNELS, false),
+        (floats::KERNELS, "Fitted"),
+        (vectors::KERNELS, "Fitted"),
+        (integers::KERNELS, "Fitted"),
+        (held_out::KERNELS, "HeldOut"),
+        (outliers::KERNELS, "Outlier"),
     ];
     let mut kernels = groups
         .into_iter()
-        .flat_map(|(kernels, fitted)| kernels.iter().map(move |kernel| (kernel, fitted)));
-    let Some(((name, kernel), fitted)) = kernels.nth(number as usize - 1) else {
+        .flat_map(|(kernels, role)| kernels.iter().map(move |kernel| (kernel, role)));
+    let Some(((name, kernel), role)) = kernels.nth(number as usize - 1) else {
         return Ok(());
     };
-    println!("{}", json!({"kernel": name, "fitted": fitted}));
+    println!("{}", json!({"kernel": name, "role": role}));
 
     let seeds = request["seed"]
         .as_u64()

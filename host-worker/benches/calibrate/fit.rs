@@ -2,12 +2,13 @@
 
 use host_worker::prices::{Class, Prices};
 
-use crate::workload::{Role, Workload};
+use crate::timing::Timed;
+use crate::workload::Role;
 
 /// The time in which a packer, and ideally any workload, should spend the budget.
 const AIM_SECONDS: f64 = 4.3;
 /// No workload should take longer, so that a somewhat slower host still meets the deadline.
-const CEILING_SECONDS: f64 = 6.5;
+const CEILING_SECONDS: f64 = 6.2;
 const PACKER_WEIGHT: f64 = 10.0;
 const CEILING_WEIGHT: f64 = 30.0;
 /// How firmly a price is held to its estimate. The corpus says little about some classes, and a
@@ -18,24 +19,24 @@ const ESTIMATE_WEIGHT: f64 = 0.05;
 fn estimate(class: Class) -> u8 {
     match class {
         Class::Free => 0,
-        Class::Integer => 1,
-        Class::Load | Class::Vector => 2,
-        Class::Multiply | Class::Select | Class::Store | Class::FloatBits | Class::Lane => 3,
+        Class::Integer | Class::Load | Class::Vector | Class::Lane => 2,
+        Class::Multiply | Class::Select | Class::Store | Class::FloatBits => 3,
         Class::VectorMultiply => 4,
         Class::VectorFloat => 6,
-        Class::Branch => 8,
         Class::Float | Class::Convert => 10,
-        Class::BranchTable | Class::FloatMinMax => 20,
-        Class::Call | Class::VectorDivide => 25,
+        Class::Branch => 12,
+        Class::VectorDivide => 15,
+        Class::FloatMinMax => 20,
         Class::FloatDivide => 30,
-        Class::CallIndirect | Class::Divide => 40,
+        Class::BranchTable | Class::Call | Class::Divide | Class::Mask => 40,
+        Class::CallIndirect => 60,
         Class::Bulk => 100,
         Class::Runtime => u8::MAX,
     }
 }
 
 /// Descends from the estimates, moving one or two prices by 1 while any such step helps.
-pub fn fit(workloads: &[Workload]) -> Prices {
+pub fn fit(workloads: &[Timed]) -> Prices {
     let mut prices = Prices(std::array::from_fn(|index| estimate(Class::ALL[index])));
     loop {
         let pairs = steps(prices).flat_map(steps);
@@ -62,15 +63,15 @@ fn priced() -> impl Iterator<Item = Class> {
 }
 
 /// The fourth power makes the outliers count, as they alone decide the spread.
-fn loss(workloads: &[Workload], prices: &Prices) -> f64 {
-    let misfit = |workload: &Workload| {
-        let seconds = workload.budget_seconds(prices);
+fn loss(workloads: &[Timed], prices: &Prices) -> f64 {
+    let misfit = |timed: &Timed| {
+        let seconds = timed.budget_seconds(prices);
         let error = (seconds / AIM_SECONDS).ln();
         let excess = (seconds / CEILING_SECONDS).ln().max(0.0);
-        match workload.role {
+        match timed.workload.role {
             Role::Fitted => error.powi(4) + CEILING_WEIGHT * excess.powi(2),
             Role::Packer => PACKER_WEIGHT * error.powi(2),
-            Role::HeldOut => 0.0,
+            Role::HeldOut | Role::Outlier => 0.0,
         }
     };
     let drift = |class| (f64::from(prices.of(class)) / f64::from(estimate(class))).ln();

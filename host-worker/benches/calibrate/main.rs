@@ -5,6 +5,7 @@
 //! source, and exits with 1 if the contract's prices miss a target on this machine.
 
 mod fit;
+mod timing;
 mod workload;
 
 use std::path::PathBuf;
@@ -15,7 +16,8 @@ use clap::Parser;
 use host_worker::prices::{Class, Prices};
 use host_worker::{HostSpeed, terms};
 
-use workload::{Role, Workload};
+use timing::Timed;
+use workload::Role;
 
 const FITTED_SPREAD: f64 = 3.0;
 const HELD_OUT_SPREAD: f64 = 3.5;
@@ -29,6 +31,9 @@ struct Args {
     /// Only count the operators. That part is slow, cached, and indifferent to other load
     #[arg(long)]
     count_only: bool,
+    /// How many times to run each workload
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -36,11 +41,11 @@ struct Args {
 
 fn main() -> Result<ExitCode> {
     let args = Args::parse();
-    let mut guests = workload::Guests::prepare(args.packer)?;
+    let guests = workload::Guests::prepare(args.packer)?;
     if args.count_only {
         return Ok(ExitCode::SUCCESS);
     }
-    let workloads = guests.time()?;
+    let workloads = timing::time(guests, args.rounds)?;
     let fitted = fit::fit(&workloads);
 
     println!("{:<28}{:>10}{:>10}", "price", "contract", "fitted");
@@ -48,11 +53,12 @@ fn main() -> Result<ExitCode> {
         let (name, current) = (format!("{class:?}"), Prices::CONTRACT.of(class));
         println!("{name:<28}{current:>10}{:>10}", fitted.of(class));
     }
-    println!("\nseconds to spend the budget");
-    for workload in &workloads {
-        let [current, new] = [Prices::CONTRACT, fitted].map(|p| workload.budget_seconds(&p));
-        let (name, role) = (&workload.name, workload.role);
-        println!("{name:<28}{current:>10.2}{new:>10.2}  {role:?}");
+    println!("\nseconds to spend the budget at best, and how much slower the median run was");
+    for timed in &workloads {
+        let [current, new] = [Prices::CONTRACT, fitted].map(|p| timed.budget_seconds(&p));
+        let (name, role) = (&timed.workload.name, timed.workload.role);
+        let slowdown = timed.median_slowdown();
+        println!("{name:<28}{current:>10.2}{new:>10.2}{slowdown:>8.2}x  {role:?}");
     }
     let probe = HostSpeed::measure()?.budget_time.as_secs_f64();
     println!("{:<28}{probe:>10.2}\n", "start-up probe");
@@ -70,9 +76,11 @@ fn main() -> Result<ExitCode> {
 }
 
 /// Each figure that has a target, with its limit.
-fn targets(workloads: &[Workload], prices: &Prices) -> [(&'static str, f64, f64); 4] {
+fn targets(workloads: &[Timed], prices: &Prices) -> [(&'static str, f64, f64); 4] {
     let range = |roles: &[Role]| {
-        let chosen = workloads.iter().filter(|one| roles.contains(&one.role));
+        let chosen = workloads
+            .iter()
+            .filter(|one| roles.contains(&one.workload.role));
         let seconds = chosen.map(|one| one.budget_seconds(prices));
         seconds.fold((f64::MAX, 0.0_f64), |(least, most), one| {
             (least.min(one), most.max(one))

@@ -1,7 +1,8 @@
-//! Builds the guests, counts the operators that each workload executes, and times it.
+//! Builds the guests, and counts the operators that each workload executes.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use exact::{Instance, parse_number};
@@ -9,8 +10,6 @@ use host_worker::prices::{Class, Prices};
 use host_worker::{Ending, Failure, Packer, Run, RunOptions, read_module, terms};
 use serde::{Deserialize, Serialize};
 
-/// The fastest of this many runs counts, as other load can only add time.
-const TIMINGS: usize = 5;
 const PACKER_INSTANCES: [(usize, &str); 3] = [(26, "1"), (60, "3/2"), (100, "7/4")];
 const PACKER_FUEL: u64 = terms::BUDGET / 20;
 const NO_PRICES: Prices = Prices([0; Class::ALL.len()]);
@@ -20,6 +19,7 @@ pub enum Role {
     Fitted,
     Packer,
     HeldOut,
+    Outlier,
 }
 
 /// A fixed piece of work. Its fuel is linear in the prices, so one count serves every table.
@@ -32,8 +32,6 @@ pub struct Workload {
     /// The fuel for host calls and for bytes copied, which no class covers.
     fixed_fuel: u64,
     counts: Vec<u64>,
-    #[serde(skip)]
-    seconds: f64,
 }
 
 impl Workload {
@@ -45,15 +43,13 @@ impl Workload {
             width: width.into(),
             fixed_fuel: 0,
             counts: Vec::new(),
-            seconds: 0.0,
         }
     }
 
-    /// The time that this kind of work would take to burn the whole budget.
-    pub fn budget_seconds(&self, prices: &Prices) -> f64 {
+    pub fn fuel(&self, prices: &Prices) -> u64 {
         let priced = self.counts.iter().zip(prices.0);
-        let fuel: u64 = priced.map(|(count, price)| count * u64::from(price)).sum();
-        self.seconds * terms::BUDGET as f64 / (self.fixed_fuel + fuel) as f64
+        let costs = priced.map(|(count, price)| count * u64::from(price));
+        self.fixed_fuel + costs.sum::<u64>()
     }
 
     fn run(&self, guest: &Packer) -> Result<Run> {
@@ -66,7 +62,7 @@ impl Workload {
     }
 
     /// Runs to the end, which a workload must reach for its counts to belong together.
-    fn complete(&self, guest: &Packer) -> Result<(u64, f64)> {
+    pub fn complete(&self, guest: &Packer) -> Result<(u64, f64)> {
         let run = self.run(guest)?;
         let ending = run.result.context(run.stderr)?.ending;
         ensure!(ending == Ending::Exited, "{} ran out of fuel", self.name);
@@ -76,7 +72,7 @@ impl Workload {
 }
 
 /// Each module, with the workloads that it runs.
-pub struct Guests([(Vec<u8>, Vec<Workload>); 2]);
+pub struct Guests(pub [(Vec<u8>, Vec<Workload>); 2]);
 
 impl Guests {
     pub fn prepare(packer: Option<PathBuf>) -> Result<Self> {
@@ -88,24 +84,6 @@ impl Guests {
             Ok(PACKER_INSTANCES.map(search).to_vec())
         })?;
         Ok(Self([(corpus, kernels), (packer, searches)]))
-    }
-
-    pub fn time(&mut self) -> Result<Vec<Workload>> {
-        // Prices change only the constants in the code. At these, no workload runs out of fuel.
-        let mut cheap = Prices::CONTRACT;
-        cheap.0 = cheap.0.map(|price| price.min(1));
-        let mut timed = Vec::new();
-        for (module, workloads) in &mut self.0 {
-            let guest = Packer::load_with_prices(module, &cheap)?;
-            workloads.iter_mut().for_each(|one| one.seconds = f64::MAX);
-            for _ in 0..TIMINGS {
-                for workload in workloads.iter_mut() {
-                    workload.seconds = workload.seconds.min(workload.complete(&guest)?.1);
-                }
-            }
-            timed.append(workloads);
-        }
-        Ok(timed)
     }
 }
 
@@ -134,9 +112,7 @@ fn list_kernels(corpus: &Packer) -> Result<Vec<Workload>> {
             result => result?.output,
         };
         kernel.name = output["kernel"].as_str().context("no name")?.into();
-        if output["fitted"] == false {
-            kernel.role = Role::HeldOut;
-        }
+        kernel.role = Role::deserialize(&output["role"])?;
         kernels.push(kernel);
     }
 }
@@ -162,15 +138,24 @@ fn counted(module: &[u8], list: fn(&Packer) -> Result<Vec<Workload>>) -> Result<
     for workload in &mut workloads {
         workload.fixed_fuel = workload.complete(&unpriced)?.0;
     }
-    for &class in Class::ALL {
-        eprintln!("counting {class:?} in {} workloads", workloads.len());
+    eprintln!("counting the operators of {} workloads", workloads.len());
+    let count = |class: Class| -> Result<Vec<u64>> {
         let mut prices = NO_PRICES;
         prices.0[class as usize] = 1;
         let guest = Packer::load_with_prices(module, &prices)?;
-        for workload in &mut workloads {
-            let fuel = workload.complete(&guest)?.0;
-            workload.counts.push(fuel - workload.fixed_fuel);
-        }
+        let count = |one: &Workload| Ok(one.complete(&guest)?.0 - one.fixed_fuel);
+        workloads.iter().map(count).collect()
+    };
+    let by_class = thread::scope(|scope| {
+        let start = |&class| scope.spawn(move || count(class));
+        let counters: Vec<_> = Class::ALL.iter().map(start).collect();
+        let joined = counters.into_iter().map(|counter| counter.join());
+        joined
+            .map(|counts| counts.expect("counting panicked"))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    for (index, workload) in workloads.iter_mut().enumerate() {
+        workload.counts = by_class.iter().map(|counts| counts[index]).collect();
     }
     fs_err::write(&cache, serde_json::to_vec(&workloads)?)?;
     Ok(workloads)

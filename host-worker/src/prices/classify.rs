@@ -55,7 +55,9 @@ impl Class {
             () if float && is(&["Div", "Sqrt"]) => by_shape(Self::FloatDivide, Self::VectorDivide),
             () if float && is(&["Min", "Max"]) => Self::FloatMinMax,
             () if is(&["Convert", "Trunc"]) => Self::Convert,
-            () if moves_lanes || is(&["Bitmask", "AnyTrue", "AllTrue"]) => Self::Lane,
+            () if moves_lanes => Self::Lane,
+            // These mostly feed a branch that cannot be predicted, and pay for its miss.
+            () if is(&["Bitmask", "AnyTrue", "AllTrue"]) => Self::Mask,
             () if vector && is(&["Mul", "Dot", "ExtMul", "Q15", "Popcnt"]) => Self::VectorMultiply,
             () if vector => Self::Vector,
             () if float || is(&["Reinterpret"]) => Self::FloatBits,

@@ -38,26 +38,27 @@ macro_rules! classes {
 
 classes! {
     Free = 0, "locals, scalar constants, `block`, `loop`, `else`, `end`, `return`, `drop`, `nop`";
-    Integer = 1, "integer add, subtract, compare, bitwise, shift, count, wrap and extend";
+    Integer = 2, "integer add, subtract, compare, bitwise, shift, count, wrap and extend";
     Multiply = 3, "integer multiply";
-    Divide = 30, "integer divide and remainder";
+    Divide = 38, "integer divide and remainder";
     Select = 3, "`select`";
     Load = 2, "loads of any type, `global.get`, `memory.size`";
-    Store = 3, "stores of any type, `global.set`";
-    Branch = 5, "`br`, `br_if`, `if`";
-    BranchTable = 20, "`br_table`";
-    Call = 25, "`call`";
-    CallIndirect = 40, "`call_indirect`";
-    Float = 9, "scalar float add, subtract, multiply, round, promote and demote";
-    FloatDivide = 35, "scalar float divide and square root";
-    FloatMinMax = 20, "float `min` and `max`, scalar or vector";
+    Store = 2, "stores of any type, `global.set`";
+    Branch = 9, "`br`, `br_if`, `if`";
+    BranchTable = 36, "`br_table`";
+    Call = 56, "`call`";
+    CallIndirect = 70, "`call_indirect`";
+    Float = 12, "scalar float add, subtract, multiply, round, promote and demote";
+    FloatDivide = 30, "scalar float divide and square root";
+    FloatMinMax = 17, "float `min` and `max`, scalar or vector";
     FloatBits = 3, "scalar float compare, `abs`, `neg`, `copysign`, reinterpret";
-    Convert = 10, "conversions between integers and floats, scalar or vector";
-    VectorFloat = 6, "vector float add, subtract, multiply, round, promote and demote";
-    VectorDivide = 30, "vector float divide and square root";
+    Convert = 9, "conversions between integers and floats, scalar or vector";
+    VectorFloat = 7, "vector float add, subtract, multiply, round, promote and demote";
+    VectorDivide = 11, "vector float divide and square root";
     Vector = 2, "vector integer, bitwise, compare, `abs`, `neg`, `pmin`, `pmax`, `v128.const`";
-    VectorMultiply = 4, "vector integer multiply, `dot`, `extmul`, `q15mulr`, `popcnt`";
-    Lane = 3, "shuffle, swizzle, splat, extract, replace, `bitmask`, `any_true`, `all_true`";
+    VectorMultiply = 5, "vector integer multiply, `dot`, `extmul`, `q15mulr`, `popcnt`";
+    Lane = 2, "shuffle, swizzle, splat, extract and replace";
+    Mask = 128, "`bitmask`, `any_true`, `all_true`";
     Bulk = 100, "`memory.copy`, `memory.fill`";
     Runtime = 255, "`memory.grow`, `memory.init`, table, reference and segment operators";
 }
