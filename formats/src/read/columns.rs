@@ -2,9 +2,12 @@
 
 use std::str::FromStr;
 
+use super::Options;
 use super::cell::Cell;
+use super::draft::Draft;
 use super::error::{Result, refuse};
 use super::keys::{Key, locate};
+use super::limits;
 
 pub(super) const NAME_THEM: &str = "name the columns with --columns, as in --columns _,x,y,r";
 
@@ -19,7 +22,11 @@ impl FromStr for Columns {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let keys: Vec<_> = text.split(',').map(Key::of).collect();
+        let keys: Vec<_> = text
+            .split(',')
+            .take(limits::COLUMNS.most)
+            .map(Key::of)
+            .collect();
         let places = locate(&keys).ok_or("it must name x, y and r once each, as in _,x,y,r")?;
         let count = keys.len();
         Ok(Self { count, places })
@@ -64,6 +71,22 @@ pub(super) fn unnamed_places(rows: &[Vec<Cell>]) -> Result<[usize; 3]> {
             refuse!(at line, "a circle needs x, y and a radius, and this row has {}", values(places.len()))
         }
     }
+}
+
+/// Three rows of numbers that are too long to be circles hold every x, every y and every radius.
+pub(super) fn transposed<'a>(rows: &[Vec<Cell<'a>>], options: &Options) -> Option<Draft<'a>> {
+    let [xs, ys, radii] = rows else {
+        return None;
+    };
+    let is_series = |row: &Vec<Cell>| row.len() == xs.len() && row.iter().all(Cell::is_numeric);
+    let circle = |at: usize| [xs, ys, radii].map(|row| row[at].clone());
+    (options.columns.is_none() && xs.len() > 4 && rows.iter().all(is_series)).then(|| Draft {
+        notes: vec![
+            "the three rows were read as x, y and the radii; --columns reads a circle from each"
+                .into(),
+        ],
+        ..Draft::new((0..xs.len()).map(circle).collect())
+    })
 }
 
 /// Whether a column counts the rows from 0 or 1, in any order.

@@ -62,6 +62,10 @@ impl<'a> Draft<'a> {
             self.doubts
                 .extend(frame::room_needed(&rectangle, &packing, frame));
         }
+        if options.columns.is_none() {
+            self.doubts
+                .extend(frame::radius_first(&rectangle, &packing));
+        }
         if frame == Frame::Centred {
             packing = packing.moved(&half(&rectangle.width), &half(&rectangle.height));
         }

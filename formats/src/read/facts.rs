@@ -26,6 +26,10 @@ impl<'a> Facts<'a> {
         match role {
             Role::Width => return state_side(&mut self.width, "width", value),
             Role::Height => return state_side(&mut self.height, "height", value),
+            Role::Side if value.is_numeric() => {
+                state_side(&mut self.width, "width", value.clone())?;
+                state_side(&mut self.height, "height", value)?;
+            }
             Role::Frame => self.frame = Some(value),
             Role::Count if value.whole().is_some() => self.count = Some(value),
             Role::Claim if value.number(name).is_ok() => self.claim(shown(name), value),

@@ -109,6 +109,23 @@ pub(super) fn room_needed(
     })
 }
 
+/// A hint, if circles lie far outside, and would not with the radius in the first column.
+pub(super) fn radius_first(rectangle: &Rectangle, packing: &Packing) -> Option<String> {
+    let (sides, circles) = (sides(rectangle), packing.to_floats());
+    let turned: Vec<_> = circles.iter().map(|&[r, x, y]| [x, y, r]).collect();
+    let fits = |circles: &[[f64; 3]]| {
+        [Frame::Corner, Frame::Centred].into_iter().any(|frame| {
+            let is_inside =
+                |circle: &[f64; 3]| circle[2] > 0.0 && !is_far_outside(sides, circle, frame);
+            circles.iter().all(is_inside)
+        })
+    };
+    (!fits(&circles) && fits(&turned)).then(|| {
+        "the circles would lie inside if the radius came first; if it does, use --columns r,x,y"
+            .into()
+    })
+}
+
 fn sides(rectangle: &Rectangle) -> [f64; 2] {
     [&rectangle.width, &rectangle.height].map(to_f64)
 }

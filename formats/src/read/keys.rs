@@ -15,8 +15,14 @@ pub(super) enum Role {
     Circles,
     Count,
     Frame,
+    /// Both sides of a square.
+    Side,
+    /// The order of the numbers in each row.
+    Columns,
+    /// `[width, height]`, or an object with both.
+    Container,
     Name,
-    /// An object whose facts are its parent's, as in `"container": {"width": 2}`.
+    /// An object whose facts are its parent's, as in `"problem": {"width": 2}`.
     Details,
 }
 
@@ -40,7 +46,9 @@ const ROLE_NAMES: &[(Role, &[&str])] = &[
     (Role::Claim, &["score", "best score", "objective"]),
     (Role::Frame, &["frame", "origin"]),
     (Role::Name, &["name", "label", "title"]),
-    (Role::Details, CONTAINERS),
+    (Role::Side, &["side", "side length", "square side"]),
+    (Role::Columns, &["columns", "fields", "format", "order"]),
+    (Role::Container, CONTAINERS),
     (
         Role::Details,
         &[

@@ -15,7 +15,7 @@ const ERROR_CELLS: [&str; 7] = [
     "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!",
 ];
 /// A table's first row is looked for within this many lines that are not comments.
-const LONGEST_PREAMBLE: usize = 200;
+pub(super) const LONGEST_PREAMBLE: usize = 200;
 /// The most lines that a quoted cell may span.
 const LONGEST_CELL: usize = 20;
 
@@ -129,7 +129,7 @@ fn rows_within(line: &str) -> impl Iterator<Item = &str> {
     line.split(move |symbol| has_rows && symbol == ';')
 }
 
-fn comment(line: &str) -> Option<&str> {
+pub(super) fn comment(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let is_marked = line.starts_with(['#', '%']) || line.starts_with("//");
     let is_error = ERROR_CELLS.iter().any(|error| line.starts_with(error));
@@ -153,6 +153,7 @@ fn classify(whole: &str, line: u32) -> Line<'_> {
     {
         return Line::Blank;
     }
+    let whole = without_number(whole);
     let commented = whole.split_once(" #").or(whole.split_once("\t#"));
     let commented = commented.map(|(row, _)| best_split(row));
     // A row of LaTeX ends in two backslashes.
@@ -175,6 +176,17 @@ fn classify(whole: &str, line: u32) -> Line<'_> {
         .map(|cell| Cell::new(cell, line))
         .collect();
     Line::Row(Row { cells, separator })
+}
+
+/// The row in `Circle 7: x, y, r` or `7. x, y, r`, or else the line as it is.
+fn without_number(line: &str) -> &str {
+    let parts = line.split_once(": ").or(line.split_once(". "));
+    let is_numbered = |(label, row): &(&str, &str)| {
+        let number =
+            label.trim_start_matches(|symbol: char| symbol.is_alphabetic() || symbol == ' ');
+        number.parse::<u32>().is_ok() && count_numeric(&split(row, ',')) == 3
+    };
+    parts.filter(is_numbered).map_or(line, |(_, row)| row)
 }
 
 fn is_row(cells: &[&str], separator: char) -> bool {
@@ -233,7 +245,9 @@ pub(super) fn statements(text: &str) -> Vec<(Role, &str, &str)> {
         let key = Key::of(name);
         let is_fact = match key.role? {
             Role::Claim => true,
-            Role::Width | Role::Height | Role::Count | Role::Frame => key.tag.is_empty(),
+            Role::Width | Role::Height | Role::Side | Role::Count | Role::Frame => {
+                key.tag.is_empty()
+            }
             _ => false,
         };
         is_fact.then_some((key.role?, name, value))

@@ -32,6 +32,13 @@ const WRAPPERS: &[&str] = &[
     "Fraction",
     "mpf",
 ];
+/// Calls on an array that keep its numbers and its shape.
+const KEEPERS: &[&str] = &[
+    ".tolist()",
+    ".copy()",
+    ".astype(float)",
+    ".astype(np.float64)",
+];
 /// Methods that change a list.
 const MUTATORS: &[&str] = &[
     "append", "extend", "insert", "pop", "remove", "sort", "reverse",
@@ -143,7 +150,8 @@ impl<'a> Parser<'a> {
             )));
         }
         // A bracket straight after a name indexes or calls it, and holds no data of its own.
-        if words.ends_with(is_name_part) || !starts_data(self.rest) {
+        // IPython's prompt is `In [1]`.
+        if words.ends_with(is_name_part) || words == "In " || !starts_data(self.rest) {
             self.eat(&OPENERS);
         }
         Ok(None)
@@ -175,6 +183,8 @@ impl<'a> Parser<'a> {
 
     /// What follows a colon: a value as a program printed it, or a variable's type.
     fn labelled(&mut self, label: &'a str) -> Result<Option<Member<'a>>> {
+        // IPython's `Out[1]:` names nothing.
+        let label = if label.ends_with(']') { "" } else { label };
         self.skip_blanks();
         if starts_data(self.rest) || self.rest.starts_with(|first: char| first.is_ascii_digit()) {
             return self.assignment(label).map(Some);
@@ -182,6 +192,7 @@ impl<'a> Parser<'a> {
         let in_type = |symbol: char| is_name_part(symbol) || " []|".contains(symbol);
         let after_type = self.rest.trim_start_matches(in_type);
         if after_type.starts_with('=')
+            && !label.is_empty()
             && label.trim().chars().all(is_name_part)
             && !label.ends_with(char::is_numeric)
         {
@@ -194,12 +205,34 @@ impl<'a> Parser<'a> {
     /// A value outside any bracket, which no operator may follow.
     fn data(&mut self) -> Result<Node<'a>> {
         let value = self.value(0)?;
+        let value = self.after_methods(value)?;
         self.skip_spaces();
         let is_indexed = self.rest.starts_with('[') && !starts_data(self.rest);
         let is_operator = self.rest.starts_with(OPERATORS) && !self.rest.starts_with("//");
         if is_indexed || (is_operator && !self.rest.starts_with('[')) {
             let code = shown(self.take_until(|symbol| symbol == '\n'));
             refuse!(at self.line, "`{code}` is not evaluated; paste the numbers that it gives");
+        }
+        Ok(value)
+    }
+
+    /// Applies the methods of an array that change none of its numbers.
+    fn after_methods(&mut self, mut value: Node<'a>) -> Result<Node<'a>> {
+        while let Some(call) = KEEPERS.iter().find(|&call| self.rest.starts_with(call)) {
+            self.take(call.len());
+        }
+        let call = self.rest.strip_prefix(".reshape(");
+        let shape = call.and_then(|call| Some(call.split_once(')')?.0));
+        let sides = shape.and_then(|shape| shape.trim_start_matches('(').split_once(','));
+        if let Some(Ok(length @ 2..=3)) = sides.map(|(_, across)| across.trim().parse())
+            && let Some(cells) = value.flat()
+        {
+            self.take(".reshape".len());
+            self.brackets(1)?;
+            let row = |row: &[Cell<'a>]| {
+                Node::List(row.iter().cloned().map(Node::Scalar).collect(), row[0].line)
+            };
+            value = Node::List(cells.chunks(length).map(row).collect(), value.line());
         }
         Ok(value)
     }
@@ -241,7 +274,7 @@ impl<'a> Parser<'a> {
 
     /// A run of anything but punctuation, with a spaced slash and what follows it.
     fn word(&mut self) -> &'a str {
-        let ends = |symbol: char| symbol.is_whitespace() || ",:=#[](){}".contains(symbol);
+        let ends = |symbol: char| symbol.is_whitespace() || ",;:=#[](){}".contains(symbol);
         let start = self.rest;
         self.take_until(ends);
         if let Some(below) = self.rest.strip_prefix(" / ") {
@@ -272,7 +305,8 @@ impl<'a> Parser<'a> {
             .map_or(quoted[1..end].into(), Cow::Owned))
     }
 
-    /// The unnamed and the named values in a bracket. numpy prints them with no commas.
+    /// The unnamed and the named values in a bracket. numpy prints them with no commas, and MATLAB
+    /// and Julia end each row with `;`.
     fn brackets(&mut self, depth: usize) -> Result<(Vec<Node<'a>>, Vec<Member<'a>>)> {
         limits::NESTING.admit(depth)?;
         let (line, opener) = (self.line, self.take(1));
@@ -280,11 +314,21 @@ impl<'a> Parser<'a> {
             .iter()
             .position(|&symbol| opener.starts_with(symbol));
         let closer = CLOSERS[kind.expect("the caller saw an opener")];
-        let (mut items, mut members) = (Vec::new(), Vec::new());
+        let (mut rows, mut items, mut members) = (Vec::new(), Vec::new(), Vec::new());
+        let row =
+            |items: Vec<Node<'a>>| Some(items.first()?.line()).map(|line| Node::List(items, line));
         loop {
             self.skip_blanks();
+            if self.eat(&[';']) {
+                rows.extend(row(std::mem::take(&mut items)));
+                continue;
+            }
             if self.eat(&[closer]) {
-                return Ok((items, members));
+                if rows.is_empty() {
+                    return Ok((items, members));
+                }
+                rows.extend(row(items));
+                return Ok((rows, members));
             }
             if self.rest.is_empty() || self.rest.starts_with(CLOSERS) {
                 refuse!(at line, "a `{opener}` is never closed; the file may be cut short");

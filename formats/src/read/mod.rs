@@ -10,6 +10,7 @@ mod error;
 mod facts;
 mod frame;
 mod keys;
+mod labelled;
 pub mod limits;
 mod lines;
 mod literal;
@@ -130,6 +131,8 @@ fn text_drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'a>>> {
     }
     if picture::is_svg(text) {
         Ok(vec![picture::draft(text)?])
+    } else if labelled::is_labelled(text) {
+        Ok(vec![labelled::draft(text)?])
     } else if lines::is_table(text) {
         table::drafts(text, options)
     } else {

@@ -4,7 +4,7 @@ use exact::to_f64;
 
 use super::Options;
 use super::cell::{Cell, is_numeric};
-use super::columns::{NAME_THEM, pick, unnamed_places, values};
+use super::columns::{NAME_THEM, pick, transposed, unnamed_places, values};
 use super::draft::Draft;
 use super::error::{Result, refuse, shown};
 use super::keys::{Key, Role, locate, position};
@@ -29,8 +29,9 @@ struct Block<'a> {
 
 pub(super) fn drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'a>>> {
     let (mut blocks, mut block) = (Vec::new(), Block::default());
-    let mut gap = Vec::new();
-    for line in lines(text)? {
+    let (mut lines, mut gap) = (lines(text)?, Vec::new());
+    let note = drop_numbered_titles(&mut lines);
+    for line in lines {
         let Line::Row(row) = line else {
             gap.push(line);
             continue;
@@ -60,10 +61,24 @@ pub(super) fn drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'
     block.after.extend(texts(&gap));
     blocks.push(block);
     let several = blocks.len() > 1;
-    blocks
-        .iter()
-        .map(|block| block.draft(options, several))
-        .collect()
+    let drafts = blocks.iter().map(|block| block.draft(options, several));
+    let mut drafts = drafts.collect::<Result<Vec<_>>>()?;
+    drafts[0].notes.extend(note);
+    Ok(drafts)
+}
+
+/// pandas titles the columns of a bare array `0,1,2`. Returns a note if that line was there.
+fn drop_numbered_titles(lines: &mut Vec<Line>) -> Option<String> {
+    let [Line::Row(titles), Line::Row(first), ..] = &lines[..] else {
+        return None;
+    };
+    let texts = titles.cells.iter().map(|cell| &*cell.text);
+    let is_numbered = texts.skip_while(|text| text.is_empty()).eq(["0", "1", "2"]);
+    let has_decimals = first.cells.iter().any(|cell| cell.text.contains('.'));
+    (is_numbered && has_decimals).then(|| {
+        lines.remove(0);
+        "line 1 was read as column titles; if it is a circle, write its radius as 2.0".into()
+    })
 }
 
 fn texts<'a>(lines: &[Line<'a>]) -> Vec<Text<'a>> {
@@ -164,8 +179,15 @@ impl<'a> Block<'a> {
 
     fn draft(&self, options: &Options, several: bool) -> Result<Draft<'a>> {
         let header = self.header();
-        let places = self.places(options, header.as_ref())?;
-        let mut draft = Draft::new(self.rows.iter().map(|row| pick(row, places)).collect());
+        let (mut draft, places) = match transposed(&self.rows, options).filter(|_| header.is_none())
+        {
+            Some(draft) => (draft, [0, 1, 2]),
+            None => {
+                let places = self.places(options, header.as_ref())?;
+                let rows = self.rows.iter().map(|row| pick(row, places));
+                (Draft::new(rows.collect()), places)
+            }
+        };
         let around = self.before.iter().chain(&self.after);
         let lone: Vec<_> = around.clone().filter_map(lone_number).collect();
         if let Some(third) = lone.get(2) {

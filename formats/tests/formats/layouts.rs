@@ -24,6 +24,10 @@ pub const TABLES: &[&str] = &[
     "```csv\n0.25,0.5,0.25,\n0.75,0.625,0.125,\n0.125,0.125,0.1,\n```\n",
     "0.25 & 0.5 & 0.25 \\\\\n0.75 & 0.625 & 0.125 \\\\\n\\hline\n0.125 & 0.125 & 0.1\n",
     "id x y r\n1 0.25 0.5 0.25\n2 0.75 0.625 0.125\nid x y r\n3 0.125 0.125 0.1\n",
+    "0,1,2\n0.25,0.5,0.25\n0.75,0.625,0.125\n0.125,0.125,0.1\n",
+    ",0,1,2\n0,0.25,0.5,0.25\n1,0.75,0.625,0.125\n2,0.125,0.125,0.1\n",
+    "Circle 1: 0.25, 0.5, 0.25\nCircle 2: 0.75, 0.625, 0.125\n3. 0.125, 0.125, 0.1\n",
+    "n = 3\nCircle 0: x=0.25, y=0.5, r=0.25\nCircle 1: center=(0.75, 0.625), radius=0.125\n# x=1 y=1 r=1\nr: 0.1 at (0.125, 0.125)\nSum of radii: 0.475\n",
     "# csqv3.txt\n#  index  x-coordinate  y-coordinate  radius\n   1  -0.250  0.000  0.250\n   2  0.250  0.125  0.125\n   3  -0.375  -0.375  0.100\n# sumradii = 0.475\n",
     "0.25\r\nA. Author, B. Author\r\n\u{2212}0.25 0 0.25\r\n0.25 0.125 0.125\r\n-0.375 -0.375 0.1\r\n",
 ];
@@ -51,6 +55,12 @@ pub const LITERALS: &[&str] = &[
     "Best packing (3 circles)\nCenters:\n[[0.25 0.5]\n [0.75 0.625]\n [0.125 0.125]]\nRadii: [0.25 0.125\n 0.1]\nSum of radii: 0.475\n",
     "verify(np.array([[0.25, 0.5, 0.25],\n[0.75, 0.625, 0.125],\n[0.125, 0.125, 0.1]]))",
     "circles = [Circle(x=0.25, y=0.5, r=0.25), dict(x=0.75, y=0.625, r=0.125), {'x': 0.125, 'y': 0.125, 'r': 0.1}]",
+    "In [1]: centers\nOut[1]:\narray([[0.25, 0.5], [0.75, 0.625], [0.125, 0.125]])\n\nIn [2]: radii\nOut[2]: array([0.25, 0.125, 0.1])",
+    "c = np.array([0.25, 0.5, 0.25, 0.75, 0.625, 0.125, 0.125, 0.125, 0.1]).astype(float).reshape((-1, 3))",
+    "C = [0.25 0.5 0.25; 0.75 0.625 0.125;\n 0.125, 0.125, 0.1];",
+    r#"{"x": {"0": 0.25, "1": 0.75, "2": 0.125}, "y": {"0": 0.5, "1": 0.625, "2": 0.125}, "r": {"0": 0.25, "1": 0.125, "2": 0.1}}"#,
+    r#"{"columns": ["r", "x", "y"], "index": [0, 1, 2], "data": [[0.25, 0.25, 0.5], [0.125, 0.75, 0.625], [0.1, 0.125, 0.125]]}"#,
+    r#"{"format": "[r, x, y]", "circles": [[0.25, 0.25, 0.5], [0.125, 0.75, 0.625], [0.1, 0.125, 0.125]]}"#,
     "{{0.25, 0.5, 0.25}, {0.75, 0.625, 0.125}, {0.125, 0.125, 0.1}}",
 ];
 
@@ -107,6 +117,8 @@ fn a_file_may_state_its_rectangle_and_claim_a_sum() {
         "W: 1,5\nH: 0,5\nx;y;r\n0,25;0,25;0,2\nTotal;;0,3",
         "x,y,r,width,height\n0.25,0.25,0.2,1.5,0.5\nTotal,0.25,0.25,,\nsum of radii,0.300",
         r#"{"container": {"w": 1.5, "h": 0.5}, "sum": 0, "sum_full": "0.3", "best_known_sum": 0.3333, "result": {"rows": [[0.25, 0.25, 0.2]]}}"#,
+        r#"{"container": [1.5, 0.5], "circles": [[0.25, 0.25, 0.2]], "sum": 0.3}"#,
+        "width = 1.5, height = 0.5\nx=0.25 y=0.25 r=0.2\nSum of radii: 0.3",
         "centers_1 = [[0.25, 0.25]]\nradii_1 = [0.2]\nwidth_1 = np.float64(1.5)\nheight_1 = 0.5 # cm\nwidth_2 = 7\nsum_radii = 0.3",
     ] {
         let entry = only(file);
@@ -122,6 +134,29 @@ fn a_file_may_state_its_rectangle_and_claim_a_sum() {
             Some(number("0.3")),
             "{file}"
         );
+    }
+}
+
+#[test]
+fn a_square_may_be_given_by_its_side() {
+    for file in [
+        "# side = 2\n1 1 1",
+        r#"{"side": 2, "circles": [[1, 1, 1]]}"#,
+    ] {
+        let sides = only(file).rectangle;
+        assert_eq!([sides.width, sides.height], ["2", "2"].map(number));
+    }
+}
+
+#[test]
+fn three_long_rows_are_x_y_and_the_radii() {
+    for file in [
+        "1 2 3 4 5\n6 7 8 9 10\n0.1 0.2 0.3 0.4 0.5",
+        "[[1, 2, 3, 4, 5], [6, 7, 8, 9, 10], [0.1, 0.2, 0.3, 0.4, 0.5]]",
+    ] {
+        let entry = only(file);
+        assert_eq!(rows(&entry), "1 6 0.1; 2 7 0.2; 3 8 0.3; 4 9 0.4; 5 10 0.5");
+        assert!(entry.notes[0].contains("--columns"));
     }
 }
 
@@ -183,6 +218,13 @@ fn options_settle_what_a_file_leaves_open() {
             "0.2 0.3 0.1"
         );
     }
+    assert!(
+        only("0.1 0.5 0.9")
+            .doubts
+            .concat()
+            .contains("--columns r,x,y")
+    );
+    assert_eq!(only("0 1 2\n5 5 1").packing.circles.len(), 2);
     let parted = "0.5 0.5 0.5\n\n0.5 0.5 0.25";
     assert!(only(parted).doubts[0].contains("--split"));
     assert_eq!(

@@ -83,6 +83,21 @@ fn a_refusal_names_the_cause_and_its_place() {
         ("width = 2 - h\ncircles = [[0.5, 0.5, 0.1]]", "--width"),
         ("# width = 0\n0.5 0.5 0.1", "above 0"),
         ("x,y,r,width\n0.5,0.5,0.1,1\n0.2,0.2,0.1,2", "both 1 and 2"),
+        (
+            "x=0.5 y=0.5 r=0.1\nx=0.2 y=0.2",
+            "line 2: `x=0.2 y=0.2` does not give",
+        ),
+        ("x=0.5 y=0.5 r=0.1\nx=0.2 y=0.2 r=0.1 * 2", "line 2:"),
+        ("x=0.5 y=0.5 r=0.1\n0.2 0.2 0.1", "line 2:"),
+        ("x=0.5 y=nan r=0.1", "the y of circle 1, `nan`,"),
+        (
+            "c = np.array([[0.5, 0.5, 0.1]]).astype(int)",
+            "not evaluated",
+        ),
+        (
+            "c = np.array([0.5, 0.5, 0.1, 0.2]).reshape(-1, 3)",
+            "circle 2 has 1 value",
+        ),
         ("0.5 0.5 1/0", "divides by zero"),
         ("0.5 0.5 \u{1b}c", "`\\u{1b}c`"),
         (

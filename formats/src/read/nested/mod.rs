@@ -4,13 +4,13 @@ mod shapes;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use super::Options;
 use super::draft::Draft;
 use super::error::{Result, refuse, shown};
 use super::facts::Facts;
 use super::keys::{Key, Role};
 use super::limits::{self, Tally};
 use super::tree::{Member, Node};
+use super::{Columns, Options};
 use shapes::{are_circles, are_points, from_axes, from_centres, from_rows, is_circle};
 
 /// More notes than this would bury the verdict.
@@ -18,7 +18,7 @@ const MOST_NOTES: usize = 10;
 
 pub(super) fn drafts<'a>(root: &Node<'a>, options: &Options) -> Result<Vec<Draft<'a>>> {
     let mut finder = Finder {
-        options,
+        options: options.clone(),
         packings: Tally::new(limits::PACKINGS),
         notes: Vec::new(),
     };
@@ -42,8 +42,9 @@ pub(super) fn drafts<'a>(root: &Node<'a>, options: &Options) -> Result<Vec<Draft
     Ok(drafts)
 }
 
-struct Finder<'o> {
-    options: &'o Options,
+struct Finder {
+    /// With the columns that an enclosing map names, if the user named none.
+    options: Options,
     packings: Tally,
     notes: Vec<String>,
 }
@@ -55,7 +56,7 @@ struct Field<'n, 'a> {
     value: &'n Node<'a>,
 }
 
-impl Finder<'_> {
+impl Finder {
     fn note(&mut self, note: String) {
         self.notes
             .extend((self.notes.len() < MOST_NOTES).then_some(note));
@@ -66,7 +67,13 @@ impl Finder<'_> {
         match node {
             Node::Scalar(_) => Ok(Vec::new()),
             Node::List(items, _) => self.in_list(items, expected),
-            Node::Map(members, _) => self.in_map(members, expected),
+            Node::Map(members, _) => {
+                let (outer, fields) = (self.options.columns, fields(members));
+                self.options.columns = outer.or_else(|| fields.iter().find_map(stated_columns));
+                let drafts = self.in_map(&fields, expected);
+                self.options.columns = outer;
+                drafts
+            }
         }
     }
 
@@ -88,7 +95,7 @@ impl Finder<'_> {
         }
         let rows: Vec<_> = items.iter().collect();
         let is_table = || !rows.is_empty() && rows.iter().all(|row| shapes::is_row_of_numbers(row));
-        if are_circles(&rows, self.options) || (expected && is_table()) {
+        if are_circles(&rows, &self.options) || (expected && is_table()) {
             // Logs and lists of contacts start each row with a count.
             let is_counted = |row: &&Node| {
                 row.items()
@@ -113,7 +120,7 @@ impl Finder<'_> {
     }
 
     fn rows<'a>(&mut self, rows: &[&Node<'a>], unlikely: bool) -> Result<Vec<Draft<'a>>> {
-        match from_rows(rows, self.options) {
+        match from_rows(rows, &self.options) {
             Ok(draft) => self
                 .packings
                 .add(1)
@@ -126,10 +133,9 @@ impl Finder<'_> {
         }
     }
 
-    fn in_map<'a>(&mut self, members: &[Member<'a>], expected: bool) -> Result<Vec<Draft<'a>>> {
-        let fields = fields(members);
-        refuse_changed_data(&fields)?;
-        let mut found = self.parallel_lists(&fields)?;
+    fn in_map<'a>(&mut self, fields: &[Field<'_, 'a>], expected: bool) -> Result<Vec<Draft<'a>>> {
+        refuse_changed_data(fields)?;
+        let mut found = self.parallel_lists(fields)?;
         let paired: HashSet<usize> = found.iter().map(|&(at, _)| at).collect();
         let is_named_list =
             |field: &Field| !field.name.is_empty() && field.value.scalar().is_none();
@@ -153,14 +159,14 @@ impl Finder<'_> {
             }
             found.extend(drafts.into_iter().map(|draft| (at, draft)));
         }
-        refuse_lone_lists(&fields, &found)?;
+        refuse_lone_lists(fields, &found)?;
         if found.is_empty() && !fields.iter().any(|field| field.key.is_part_of_circle()) {
             // A map from each circle's number or name to the circle.
-            let values = members.iter().map(|(_, value)| value);
+            let values = fields.iter().map(|field| field.value);
             let rows: Vec<_> = values.filter(|value| value.scalar().is_none()).collect();
             if rows
                 .iter()
-                .filter(|row| is_circle(row, self.options))
+                .filter(|row| is_circle(row, &self.options))
                 .count()
                 > 1
             {
@@ -168,7 +174,7 @@ impl Finder<'_> {
             }
         }
         found.sort_by_key(|&(at, _)| at);
-        describe(&fields, found)
+        describe(fields, found)
     }
 
     /// Joins each list of radii to its centres, and gives the place of the centres' field.
@@ -242,6 +248,15 @@ fn fields<'n, 'a>(members: &'n [Member<'a>]) -> Vec<Field<'n, 'a>> {
         value,
     };
     members.iter().map(field).collect()
+}
+
+/// `"columns": ["r", "x", "y"]`, or `"format": "[r, x, y]"`.
+fn stated_columns(Field { key, value, .. }: &Field) -> Option<Columns> {
+    let cells = key
+        .is(Role::Columns)
+        .then(|| value.flat().or_else(|| Some(vec![value.scalar()?.clone()])))??;
+    let names: Vec<_> = cells.iter().map(|cell| &*cell.text).collect();
+    names.join(",").parse().ok()
 }
 
 fn is_place_name(name: &str) -> bool {
@@ -360,8 +375,17 @@ fn describe<'a>(
 fn collect_facts<'a>(of: &[Field<'_, 'a>], scopes: &mut BTreeMap<String, Facts<'a>>) -> Result<()> {
     for Field { name, key, value } in of {
         match (key.role, value) {
-            (Some(Role::Details), Node::Map(members, _)) => {
+            (Some(Role::Details | Role::Container), Node::Map(members, _)) => {
                 collect_facts(&fields(members), scopes)?
+            }
+            (Some(Role::Container), Node::List(sides, _)) if sides.len() == 2 => {
+                let (facts, sides) = (scopes.entry(String::new()).or_default(), value.flat());
+                for (role, side) in [Role::Width, Role::Height]
+                    .into_iter()
+                    .zip(sides.unwrap_or_default())
+                {
+                    facts.state(role, name, side)?;
+                }
             }
             (Some(role), Node::Scalar(cell)) if !key.is_part_of_circle() => {
                 scopes

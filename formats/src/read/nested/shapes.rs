@@ -2,7 +2,7 @@
 
 use crate::read::Options;
 use crate::read::cell::Cell;
-use crate::read::columns::{pick, unnamed_places, values};
+use crate::read::columns::{pick, transposed, unnamed_places, values};
 use crate::read::draft::Draft;
 use crate::read::error::{Result, refuse};
 use crate::read::keys::{Key, Role, locate, position};
@@ -41,8 +41,16 @@ pub(super) fn is_row_of_numbers(node: &Node) -> bool {
     })
 }
 
-/// A flat list, or numpy's column of one-item rows.
+/// A flat list, numpy's column of one-item rows, or pandas' map from 0, 1, 2 and so on.
 pub(super) fn numbers<'n, 'a>(node: &'n Node<'a>) -> Option<Vec<&'n Cell<'a>>> {
+    if let Node::Map(members, _) = node
+        && !members.is_empty()
+    {
+        let cell = |(at, (name, value)): (usize, &'n Member<'a>)| {
+            value.scalar().filter(|_| name.parse() == Ok(at))
+        };
+        return members.iter().enumerate().map(cell).collect();
+    }
     let cell = |item: &'n Node<'a>| match item.items() {
         Some([only]) => only.scalar(),
         _ => item.scalar(),
@@ -107,6 +115,15 @@ pub(super) fn from_rows<'a>(rows: &[&Node<'a>], options: &Options) -> Result<Dra
             .map(Draft::new);
     }
 
+    if let [_, _, _] = rows
+        && let Some(table) = rows
+            .iter()
+            .map(|row| row.flat())
+            .collect::<Option<Vec<_>>>()
+        && let Some(draft) = transposed(&table, options)
+    {
+        return Ok(draft);
+    }
     let mut table: Vec<Vec<Cell>> = Vec::with_capacity(rows.len());
     for (number, row) in (1..).zip(rows) {
         let length = row.items().map_or(0, <[_]>::len);
