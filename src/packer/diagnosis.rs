@@ -6,13 +6,19 @@ use exact::{Instance, Packing, Rectangle, scientific_up, survey};
 
 /// How many of the last lines of a guest's stderr go with a failure.
 const QUOTED_LINES: usize = 12;
+const QUOTE_MARK: &str = "\n  stderr: ";
 
 /// `cause`, and then the end of the guest's stderr, where a panic's message is.
 pub fn with_stderr(cause: impl Display, stderr: &str) -> String {
     let lines: Vec<&str> = stderr.trim().lines().collect();
     let quoted = &lines[lines.len().saturating_sub(QUOTED_LINES)..];
-    let quoted = quoted.iter().flat_map(|line| ["\n  stderr: ", line]);
+    let quoted = quoted.iter().flat_map(|line| [QUOTE_MARK, line]);
     cause.to_string() + &quoted.collect::<String>()
+}
+
+/// The cause that [`with_stderr`] was given.
+pub fn without_stderr(message: &str) -> &str {
+    message.split(QUOTE_MARK).next().unwrap_or(message)
 }
 
 /// `cause`, and then the size of the worst violation, which tells a rounding error from a bug.

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::chart::Chart;
 use super::figures::{PLACES, TIE, name, ratio_text, sum_text};
+use super::orientation::facing;
 use super::{Shown, recorded};
+use crate::packer::diagnosis::without_stderr;
 use crate::run_folder::{FailureRecord, InstanceRecord};
 
 /// How many of a failed packing's violations are listed.
@@ -70,10 +72,17 @@ pub fn cards(runs: &[Shown]) -> anyhow::Result<Vec<Card>> {
                 label: shown.label,
                 svg,
                 sum: sum_text(own.and_then(|item| item.sum.as_deref())),
-                detail: format!("ratio {}", ratio_text(shown.ratio(index))),
+                detail: match shown.ratio(index) {
+                    None => "no score".into(),
+                    ratio => format!("ratio {}", ratio_text(ratio)),
+                },
             });
         }
-        card.pictures.push(reference(&rectangle, item)?);
+        let model = packings
+            .iter()
+            .rev()
+            .find_map(|run| run.get(index)?.as_ref());
+        card.pictures.push(reference(&rectangle, item, model)?);
         Ok(card)
     };
     items.map(card).collect()
@@ -93,7 +102,7 @@ impl Card {
         let worst = found.iter().flat_map(|found| &found.worst).take(LISTED);
         self.failure = Some(Failure {
             kind: failure.kind.clone(),
-            message: failure.message.clone(),
+            message: without_stderr(&failure.message).to_owned(),
             violations: worst.map(ToString::to_string).collect(),
         });
         let packing = packing.ok_or("There are no circles to draw.")?;
@@ -107,13 +116,21 @@ impl Card {
     }
 }
 
-fn reference(rectangle: &Rectangle, item: &InstanceRecord) -> anyhow::Result<Picture> {
+fn reference(
+    rectangle: &Rectangle,
+    item: &InstanceRecord,
+    model: Option<&Packing>,
+) -> anyhow::Result<Picture> {
     let (sum, packing) = (item.exact_reference()?, read(&item.reference_circles));
     // A published sum comes without its circles, so the packing on file may fall short of it.
     let drawn = packing
         .as_ref()
         .map(|packing| packing.sum_bounds()[0].clone());
     let other = drawn.filter(|drawn| (exact::score(drawn, &sum) - 1.0).abs() > TIE);
+    let packing = packing.map(|packing| match model {
+        Some(model) => facing(rectangle, packing, model),
+        None => packing,
+    });
     let svg = packing.map(|packing| Drawing::new(rectangle, &packing).to_string());
     Ok(Picture {
         series: "reference".into(),

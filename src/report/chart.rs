@@ -18,7 +18,7 @@ const RIGHT: f64 = 20.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = 38.0;
 const INSTANCE_SIZE: [f64; 2] = [340.0, 230.0];
-const MEANS_SIZE: [f64; 2] = [400.0, 340.0];
+const MEANS_SIZE: [f64; 2] = [350.0, 345.0];
 
 pub struct Chart {
     pub width: f64,

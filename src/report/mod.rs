@@ -5,6 +5,7 @@
 mod card;
 mod chart;
 mod figures;
+mod orientation;
 mod table;
 
 use askama::Template;
@@ -21,7 +22,9 @@ use table::Table;
 struct Page {
     title: String,
     runs: Vec<Heading>,
+    /// What makes the score void or partial.
     alerts: Vec<String>,
+    warnings: Vec<String>,
     tiles: Vec<Tile>,
     /// The figures of a comparison.
     lines: Vec<String>,
@@ -90,7 +93,7 @@ pub fn run_page(run: &RunFolder) -> anyhow::Result<String> {
             kinds.collect::<Vec<_>>().join(", ")
         ));
     }
-    page.alerts
+    page.warnings
         .extend(run.record.iter().flat_map(|record| record.slow_warnings()));
     page.tiles = run_tiles(shown);
     Ok(page.render()?)
@@ -122,7 +125,7 @@ pub fn comparison_page(
             shortfall,
         ));
     }
-    page.alerts.extend_from_slice(warnings);
+    page.warnings.extend_from_slice(warnings);
     Ok(page.render()?)
 }
 
@@ -146,6 +149,7 @@ impl Page {
             title: title.to_owned(),
             runs: runs.iter().map(heading).collect(),
             alerts: Vec::from_iter(result.budget.map(partial_notice)),
+            warnings: Vec::new(),
             tiles: Vec::new(),
             lines: Vec::new(),
             table: Table::new(runs),
@@ -196,7 +200,10 @@ fn run_tiles(shown: Shown) -> Vec<Tile> {
         Tile::new(
             "References reached",
             format!("{reached} of {count}"),
-            format!("to within {TIE:e}; {beaten} beaten"),
+            match beaten {
+                0 => format!("to within {TIE:e}"),
+                _ => format!("{beaten} of them beaten"),
+            },
         ),
     ];
     tiles.into_iter().chain(slowest).collect()

@@ -101,7 +101,12 @@ fn one_run(shown: Shown, index: usize, item: Option<&InstanceRecord>) -> [Cell; 
             sum_text(Some(sum))
         }),
         score,
-        Cell::of(ratio.map(|ratio| 1.0 - ratio), |_| shortfall_text(ratio)),
+        Cell::of(ratio.map(|ratio| 1.0 - ratio), |shortfall| {
+            match shortfall.abs() <= TIE {
+                true => "tie".into(),
+                false => shortfall_text(ratio),
+            }
+        }),
         Cell::of(fuel, |share| format!("{share:.1}%")),
         seconds,
     ]

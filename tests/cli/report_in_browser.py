@@ -57,7 +57,6 @@ def check_failure(page: Page, markup: str) -> None:
     fills = "circles => circles.map(circle => getComputedStyle(circle).fill)"
     first, second, third = page.locator("#instance-1 .circles circle").evaluate_all(fills)
     assert first == second != third
-    page.locator("summary").first.click()
     assert page.locator("pre").first.inner_text() == markup
 
 
