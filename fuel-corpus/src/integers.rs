@@ -60,6 +60,7 @@ fn modular_powers(dice: &mut Dice) -> f64 {
 }
 
 /// Replaces the top of a three-way heap again and again; no branch can be predicted.
+#[expect(clippy::needless_range_loop, reason = "indexing is the workload")]
 fn heap(dice: &mut Dice) -> f64 {
     let mut heap = vec![0_u32; 4_000];
     for _ in 0..150_000 {
