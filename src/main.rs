@@ -1,5 +1,6 @@
 //! The `sumradii` command. Each subcommand is a module with an `Args` and an `execute`.
 
+mod audit;
 mod budget;
 mod check;
 mod checkout;
@@ -43,6 +44,7 @@ enum Command {
     Run(run::Args),
     Pack(pack::Args),
     Check(check::Args),
+    Audit(audit::Args),
     Compare(compare::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Run(args) => args.execute(),
         Command::Pack(args) => args.execute(),
         Command::Check(args) => args.execute(),
+        Command::Audit(args) => args.execute(),
         Command::Compare(args) => args.execute(),
         Command::New(args) => args.execute(),
         Command::Completions(args) => args.execute(),

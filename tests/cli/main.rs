@@ -1,5 +1,6 @@
 //! The real `sumradii` command, run in fresh folders.
 
+mod audit;
 mod check;
 mod compare;
 mod crates;
