@@ -48,7 +48,9 @@ pub use rectangle::{Rectangle, Wall};
 pub use repair::{RepairError, repair};
 pub use score::{mean, rounded_sum, score};
 pub use snap::{SnapError, Snapped, snap};
-pub use survey::{Place, Survey, TooIntricate, Violation, WORST_KEPT, survey};
+pub use survey::{
+    Allowance, Place, Survey, TooIntricate, Violation, WORST_KEPT, survey, survey_within,
+};
 
 /// The version of the sandbox's prices, budget, limits and guest protocol. It stands here because
 /// the grader records it without linking the sandbox.

@@ -9,7 +9,7 @@ use crate::figures::magnitude;
 use crate::number::times_power_of_ten;
 use crate::survey::each_overlap;
 use crate::unreduced::{add, compare, divide, half, multiply, subtract};
-use crate::{Circle, Packing, Rational, Rectangle, Survey};
+use crate::{Allowance, Circle, Packing, Rational, Rectangle, Survey};
 
 /// A radius that is not positive becomes the shorter side times ten to this power.
 const SEED_EXPONENT: i64 = -12;
@@ -53,6 +53,9 @@ pub fn repair(
     if found.feasible() {
         return Ok(packing.clone());
     }
+    if !found.complete {
+        return Err(RepairError::TooManyOverlaps);
+    }
     let mut seeded = packing.clone();
     for &index in &found.bad_radii {
         let side = (&rectangle.width).min(&rectangle.height);
@@ -74,31 +77,35 @@ pub fn repair(
     let scaled = in_decimals(scaled_to_fit(rectangle, &apart));
     let trimmed = trimmed_at_walls(rectangle, apart).map(in_decimals);
     Ok(trimmed
-        .filter(|trimmed| trimmed.sum() >= scaled.sum())
+        .filter(|trimmed| compare(&trimmed.sum(), &scaled.sum()).is_ge())
         .unwrap_or(scaled))
 }
 
 fn separated(packing: &Packing) -> Result<Packing, RepairError> {
     let mut apart = packing.clone();
     let mut same_centre = None;
-    let complete = each_overlap(&Disc::all(packing), |a, b, depth| {
-        let radii = [a, b].map(|index| &packing.circles[index].r);
-        let reach = add(radii[0], radii[1]);
-        let distance = subtract(&reach, &depth);
-        if distance.is_zero() {
-            same_centre.get_or_insert(RepairError::SameCentre(a, b));
-        }
-        // Equal shares waste least, but could take the whole of a small radius.
-        let shallow = radii.iter().all(|r| compare(&depth, r).is_lt());
-        for (index, r) in [a, b].into_iter().zip(radii) {
-            let allowed = if shallow {
-                subtract(r, &half(&depth))
-            } else {
-                multiply(r, &divide(&distance, &reach))
-            };
-            lower(&mut apart.circles[index].r, allowed);
-        }
-    });
+    let complete = each_overlap(
+        &Disc::all(packing),
+        &mut Allowance::default(),
+        |a, b, depth| {
+            let radii = [a, b].map(|index| &packing.circles[index].r);
+            let reach = add(radii[0], radii[1]);
+            let distance = subtract(&reach, &depth);
+            if distance.is_zero() {
+                same_centre.get_or_insert(RepairError::SameCentre(a, b));
+            }
+            // Equal shares waste least, but could take the whole of a small radius.
+            let shallow = radii.iter().all(|r| compare(&depth, r).is_lt());
+            for (index, r) in [a, b].into_iter().zip(radii) {
+                let allowed = if shallow {
+                    subtract(r, &half(&depth))
+                } else {
+                    multiply(r, &divide(&distance, &reach))
+                };
+                lower(&mut apart.circles[index].r, allowed);
+            }
+        },
+    );
     match same_centre {
         Some(error) => Err(error),
         None if complete => Ok(apart),
@@ -137,7 +144,9 @@ fn scaled_to_fit(rectangle: &Rectangle, packing: &Packing) -> Packing {
     }
     let [right, up] = [0, 1].map(|axis| {
         let [low, high] = hull[axis].map(|edge| multiply(edge, &scale));
-        Rational::zero().clamp(-low, subtract(sides[axis], &high))
+        let mut shift = max_by(Rational::zero(), -low, compare);
+        lower(&mut shift, subtract(sides[axis], &high));
+        shift
     });
     let moved = |Circle { x, y, r }: &Circle| Circle {
         x: add(&multiply(x, &scale), &right),

@@ -9,10 +9,20 @@ use crate::{Packing, Rational, Rectangle, Wall};
 
 /// How many violations a [`Survey`] keeps with their depths.
 pub const WORST_KEPT: usize = 10;
-/// The pairs that may be tested for each circle. A feasible packing needs about four.
+/// The pairs that may be found apart for each circle. A feasible packing needs about four.
 const PAIRS_PER_CIRCLE: u64 = 12;
-/// Further work that any packing may take: all pairs of 1,000 circles of float precision.
-const SPARE_WORK: u64 = 500_000 * pair_work(4);
+
+/// The work that is left for overlaps, and for near pairs beyond 12 for each circle.
+///
+/// It starts at a million pairs of float precision. Longer numbers use it up sooner.
+#[derive(Debug, Clone)]
+pub struct Allowance(u64);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(1_000_000 * pair_work(4))
+    }
+}
 
 /// Where a packing is infeasible. Indices count from 0, and messages from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +74,15 @@ pub struct TooIntricate;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn survey(rectangle: &Rectangle, packing: &Packing) -> Result<Survey, TooIntricate> {
+    survey_within(rectangle, packing, &mut Allowance::default())
+}
+
+/// As [`survey`], for one of many packings whose total time must stay bounded.
+pub fn survey_within(
+    rectangle: &Rectangle,
+    packing: &Packing,
+    spare: &mut Allowance,
+) -> Result<Survey, TooIntricate> {
     let mut found = Survey {
         bad_radii: packing.bad_radii().collect(),
         places: Vec::new(),
@@ -76,7 +95,9 @@ pub fn survey(rectangle: &Rectangle, packing: &Packing) -> Result<Survey, TooInt
             found.record(Place::Wall(index, wall), depth);
         }
     }
-    found.complete = each_overlap(&discs, |a, b, depth| found.record(Place::Pair(a, b), depth));
+    found.complete = each_overlap(&discs, spare, |a, b, depth| {
+        found.record(Place::Pair(a, b), depth)
+    });
     if found.feasible() && !found.complete {
         return Err(TooIntricate);
     }
@@ -84,17 +105,25 @@ pub fn survey(rectangle: &Rectangle, packing: &Packing) -> Result<Survey, TooInt
 }
 
 /// Visits each overlapping pair with its depth. Returns false if the allowance of work ran out.
-pub(crate) fn each_overlap(discs: &[Disc], mut visit: impl FnMut(usize, usize, Rational)) -> bool {
+pub(crate) fn each_overlap(
+    discs: &[Disc],
+    Allowance(spare): &mut Allowance,
+    mut visit: impl FnMut(usize, usize, Rational),
+) -> bool {
     let words: Vec<u64> = discs.iter().map(Disc::words).collect();
     let own_work: u64 = words.iter().map(|words| pair_work(2 * words)).sum();
-    let mut allowance = SPARE_WORK + PAIRS_PER_CIRCLE * own_work;
+    let mut own = PAIRS_PER_CIRCLE * own_work;
     for (a, b) in Neighbours::new(discs).pairs() {
-        let Some(left) = allowance.checked_sub(pair_work(words[a] + words[b])) else {
-            return false;
-        };
-        allowance = left;
-        if let Some(overlap) = discs[a].overlap(&discs[b]) {
+        let (work, overlap) = (pair_work(words[a] + words[b]), discs[a].overlap(&discs[b]));
+        if let Some(overlap) = &overlap {
             visit(a, b, overlap.depth());
+        }
+        if overlap.is_none() && work <= own {
+            own -= work;
+        } else if work <= *spare {
+            *spare -= work;
+        } else {
+            return false;
         }
     }
     true

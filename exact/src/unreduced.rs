@@ -44,7 +44,8 @@ pub fn half(a: &Rational) -> Rational {
     Rational::new_raw(a.numer().clone(), a.denom() * 2)
 }
 
-/// Orders two numbers by cross-multiplying.
+/// Orders two numbers by cross-multiplying. [`Ord`] recurses through their continued fractions
+/// instead, in memory quadratic in their length.
 pub fn compare(a: &Rational, b: &Rational) -> Ordering {
     if a.denom() == b.denom() {
         return a.numer().cmp(b.numer());

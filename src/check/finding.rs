@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use exact::unreduced::{compare, divide, multiply, subtract};
-use exact::{Rational, Survey, scientific_down, scientific_up, survey, to_f64};
+use exact::{Allowance, Rational, Survey, scientific_down, scientific_up, survey_within, to_f64};
 use formats::{BestKnown, Entry, best_known};
 use num_traits::{Signed, Zero};
 
@@ -39,8 +39,9 @@ impl Finding {
         number: usize,
         entry: Entry,
         destination: Option<&Destination>,
+        allowance: &mut Allowance,
     ) -> anyhow::Result<Self> {
-        let survey = survey(&entry.rectangle, &entry.packing)?;
+        let survey = survey_within(&entry.rectangle, &entry.packing, allowance)?;
         let [low, high] = entry.packing.sum_bounds();
         Ok(Self {
             number,

@@ -10,7 +10,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use exact::{Rational, parse_written};
+use exact::{Allowance, Rational, parse_written};
 use formats::{Columns, Entry, Frame, Options};
 use num_traits::Signed;
 
@@ -85,9 +85,9 @@ impl Args {
         let destination = |out| Destination::new(out, path, numbered.len());
         let destination = self.repair.as_deref().map(destination).transpose()?;
 
-        let mut findings = Vec::new();
+        let (mut findings, mut allowance) = (Vec::new(), Allowance::default());
         for (number, entry) in numbered {
-            let finding = Finding::new(number, entry, destination.as_ref());
+            let finding = Finding::new(number, entry, destination.as_ref(), &mut allowance);
             findings.push(finding.with_context(|| format!("{source}: packing {number}"))?);
         }
         let written = destination.map(|destination| destination.write(&findings));

@@ -5,6 +5,8 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::guests::GRID;
@@ -276,16 +278,38 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
         fill("1 ") + &fill("1 "),
     ] {
         scratch.write("in.txt", file);
-        let mut capped = Command::new("sh");
-        capped.args([
-            "-c",
-            "ulimit -d 409600 && exec \"$0\" check \"$1\"",
-            env!("CARGO_BIN_EXE_sumradii"),
-        ]);
-        Finished::from(capped.arg(scratch.path("in.txt")).output().unwrap())
+        capped(&scratch, "check in.txt")
             .exits(2)
             .says("the limit of");
     }
+}
+
+#[test]
+fn costly_input_within_the_limits_is_judged_under_a_memory_cap() {
+    let heaps = format!("[{}]\n", "[0.5, 0.5, 0.1],".repeat(1000)).repeat(100);
+    capped(&holding(&heaps), "check in.txt")
+        .exits(1)
+        .prints("0 of 100 packings");
+
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut tail = || {
+        (0..490)
+            .map(|_| random.random_range('0'..='9'))
+            .collect::<String>()
+    };
+    let mut cell = |hundredths| format!("{hundredths}{}/100{} ", tail(), tail());
+    let rows = [[24, 24, 27], [76, 24, 27], [24, 76, 27], [76, 76, 27]];
+    let scratch = holding(&rows.map(|row| row.map(&mut cell).concat()).join("\n"));
+    capped(&scratch, "check in.txt --repair out.json").exits(1);
+    scratch.run("check out.json").exits(0);
+}
+
+/// Runs the command with 400 MiB of data memory.
+fn capped(scratch: &Scratch, arguments: &str) -> Finished {
+    let script = format!("ulimit -d 409600 && exec \"$0\" {arguments}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_sumradii")]);
+    shell.current_dir(scratch.path("")).output().unwrap().into()
 }
 
 /// Other people's packings are not part of the project, so this runs only where they are at hand.

@@ -1,6 +1,6 @@
 use exact::{
-    Circle, Failure, Instance, Packing, Place, Rational, Rectangle, TooIntricate, Wall, check,
-    check_output, grid, scientific_up, score, survey, to_f64,
+    Allowance, Circle, Failure, Instance, Packing, Place, Rational, Rectangle, TooIntricate, Wall,
+    check, check_output, grid, scientific_up, score, survey, survey_within, to_f64,
 };
 use num_traits::{Signed, Zero};
 use serde_json::json;
@@ -149,6 +149,19 @@ fn a_heap_of_circles_gets_a_verdict_without_a_full_count() {
     let found = survey(&rectangle("1", "1"), &heap).unwrap();
     assert!(!found.feasible() && !found.complete);
     assert_eq!(found.worst[0].depth, number("0.2"));
+}
+
+#[test]
+fn packings_that_share_an_allowance_each_get_a_verdict() {
+    let (square, spare) = (rectangle("1", "1"), &mut Allowance::default());
+    let heap = packing(&["0.5 0.5 1e-300"; 400].join(";"));
+    let pairs = [(); 3].map(|()| survey_within(&square, &heap, spare).unwrap().pairs());
+    assert!(
+        pairs[0] == 79_800 && pairs[1] < pairs[0] && pairs[2] == 1,
+        "{pairs:?}"
+    );
+    let near = packing("0.3 0.3 0.25; 0.7 0.7 0.25");
+    assert!(survey_within(&square, &near, spare).unwrap().feasible());
 }
 
 #[test]
