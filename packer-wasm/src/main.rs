@@ -7,8 +7,8 @@ use exact::{Instance, Rational, grid, snap, to_f64};
 use search::{Problem, Task};
 use serde_json::Value;
 
-/// The search's count of its work is close to the fuel it burns, but not exact.
-const SPENT_PERCENT: u64 = 98;
+/// The search's count of its work is within about 3% of the fuel that it burns.
+const SPENT_PERCENT: u64 = 96;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let request: Value = serde_json::from_reader(io::stdin().lock())?;

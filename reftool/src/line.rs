@@ -1,7 +1,9 @@
 //! One instance with its reference, and the rule that a reference never falls.
 
 use anyhow::{Context, Result, ensure};
-use exact::{Instance, Packing, Rational, check, cut_decimal, full_number, parse_number};
+use exact::{
+    Instance, Packing, Rational, check, cut_decimal, full_number, parse_number, write_number,
+};
 use formats::{BestKnown, best_known};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -94,7 +96,7 @@ impl Line {
         };
         let written = Written {
             n: self.instance.n(),
-            width: self.instance.width().to_string(),
+            width: write_number(self.instance.width()),
             reference: self.reference.as_ref().map(write),
             others: &self.others,
             shard: self.shard.as_ref(),

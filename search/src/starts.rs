@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use crate::dice::{Dice, unit};
 use crate::frame::{Disk, Frame};
 use crate::recount::fit_count;
-use crate::work::Work;
+use crate::work::{Work, cost};
 
 /// The distance between neighbours, and between rows, in a lattice that fills the frame.
 const PITCH: f32 = 2.03;
@@ -30,6 +30,8 @@ const STRETCH: f32 = 0.06;
 
 /// A layout of exactly n circles.
 pub fn start(frame: &Frame, given: &[Vec<Disk>], dice: &mut Dice, work: &mut Work) -> Vec<Disk> {
+    work.spend(cost::START, 1);
+    work.spend(cost::START_CIRCLE, frame.n);
     let mut disks = if !given.is_empty() && dice.chance(GIVEN_SHARE) {
         given[dice.below(given.len())].clone()
     } else if dice.chance(TILTED_SHARE) {

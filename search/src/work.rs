@@ -2,24 +2,26 @@
 
 /// What each piece of the search costs, fitted to the fuel that the sandbox charges for it.
 pub mod cost {
-    pub const ROUND: u64 = 380;
-    pub const STEP_BLOCK: u64 = 520;
-    pub const DRIFT_BLOCK: u64 = 140;
-    pub const LIST_CIRCLE: u64 = 250;
-    pub const LIST_OCTET: u64 = 80;
-    pub const LIST_PAIR: u64 = 130;
-    pub const TRIAL: u64 = 20_000;
-    pub const TRIAL_CIRCLE: u64 = 1000;
-    pub const PROBE: u64 = 100;
-    pub const FACTOR_PRODUCT: u64 = 25;
-    pub const FACTOR_ENTRY: u64 = 300;
-    pub const CONTACT: u64 = 3000;
+    pub const ROUND: u64 = 240;
+    pub const STEP_BLOCK: u64 = 395;
+    pub const DRIFT_BLOCK: u64 = 150;
+    pub const LIST_CIRCLE: u64 = 365;
+    pub const LIST_OCTET: u64 = 182;
+    pub const LIST_PAIR: u64 = 141;
+    pub const TRIAL: u64 = 24_000;
+    pub const TRIAL_CIRCLE: u64 = 80;
+    pub const START: u64 = 10_000;
+    pub const START_CIRCLE: u64 = 1900;
+    pub const PROBE: u64 = 40;
+    pub const FACTOR_PRODUCT: u64 = 6;
+    pub const FACTOR_ENTRY: u64 = 520;
+    pub const CONTACT: u64 = 800;
     pub const CONTACT_TEST: u64 = 300;
     /// With the next, the usual cost of a whole finish.
     pub const FINISH_CIRCLE: u64 = 400_000;
     pub const FINISH_PAIR: u64 = 6000;
     /// For the caller, who makes each better packing exact and prints it.
-    pub const REPORT_CIRCLE: u64 = 20_000;
+    pub const REPORT_CIRCLE: u64 = 115_000;
 }
 
 /// A budget, and how much of it has gone.
