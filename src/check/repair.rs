@@ -27,6 +27,10 @@ impl<'a> Destination<'a> {
     /// `input` is `None` for standard input, which may be a file too.
     pub fn new(path: &'a Path, input: Option<&Path>, packings: usize) -> anyhow::Result<Self> {
         let name = path.display();
+        ensure!(
+            path != Path::new("-"),
+            "standard output holds the verdict; give --repair a file"
+        );
         if let Ok(existing) = path.symlink_metadata() {
             let input = input.map_or_else(Handle::stdin, Handle::from_path)?;
             ensure!(

@@ -196,6 +196,10 @@ fn the_input_is_never_overwritten() {
         .run("check in.txt --repair .")
         .exits(2)
         .says("not a plain file");
+    scratch
+        .run("check in.txt --repair -")
+        .exits(2)
+        .says("give --repair a file");
     assert_eq!(scratch.read("in.txt"), OVERLAPPING);
 }
 

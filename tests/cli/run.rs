@@ -75,6 +75,31 @@ fn the_number_of_jobs_changes_no_byte() {
 }
 
 #[test]
+fn the_reference_never_reaches_the_packer() {
+    let echo = r#"(module
+        (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
+        (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
+        (memory (export "memory") 1)
+        (data (i32.const 0) "\10\00\00\00\00\10\00\00")
+        (func (export "_start")
+            (drop (call $read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 4)))
+            (drop (call $write (i32.const 2) (i32.const 0) (i32.const 1) (i32.const 8)))))"#;
+    let [first, second] = ["5/4", "7/4"].map(|reference| {
+        let scratch = Scratch::new();
+        scratch
+            .write("items.jsonl", ITEM.replace("5/4", reference))
+            .write("echo.wasm", wat::parse_str(echo).unwrap())
+            .run("run --items items.jsonl --packer echo.wasm --out out")
+            .exits(1);
+        scratch.json("out/run.json")["instances"][0]["stderr"].to_string()
+    });
+    assert!(
+        first.contains("width") && first == second,
+        "{first} {second}"
+    );
+}
+
+#[test]
 fn a_failure_makes_the_run_invalid_and_is_explained() {
     for (module, kind, explanation) in guests::failing() {
         let scratch = with_earlier_result();

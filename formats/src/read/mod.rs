@@ -122,7 +122,10 @@ pub fn read(source: impl Read, options: &Options) -> Result<Vec<Entry>> {
     if text.contains('\r') {
         text = Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
     }
-    entries(text_drafts(&text, options)?, options)
+    match text_drafts(&text, options) {
+        Err(_) if text.contains('\0') => refuse!("it is not text or .npy; save it as UTF-8 text"),
+        drafts => entries(drafts?, options),
+    }
 }
 
 fn text_drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'a>>> {

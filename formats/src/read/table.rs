@@ -53,10 +53,7 @@ pub(super) fn drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'
         block.push(row)?;
     }
     if block.rows.is_empty() {
-        match text.contains('\0') {
-            true => refuse!("it is not text or .npy; save it as UTF-8 text"),
-            false => refuse!("it holds no circles; write a line of x, y and radius for each"),
-        }
+        refuse!("it holds no circles; write a line of x, y and radius for each");
     }
     block.after.extend(texts(&gap));
     blocks.push(block);

@@ -116,6 +116,7 @@ fn a_refusal_names_the_cause_and_its_place() {
             "<svg><circle cx=\"1\" cy=\"1\" r=\"1\"/></svg>",
             "sumradii wrote",
         ),
+        ("PNG\0\0{\n[\0", "not text"),
         ("PK\u{3}\u{4}", "zip"),
     ];
     let said = |file: &str| {
