@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use dashu_int::IBig;
 use diskcover::benchmark::catalogue;
 use diskcover::certificate::Folder;
 use diskcover::certificate::folder::{COEFFICIENTS, RADIUS};
@@ -15,6 +16,8 @@ use serde_json::Value;
 
 /// Beyond this n, the lower bound is out of reach of the default budget.
 const LAST_PROVED: usize = 20;
+/// For these n the polynomial is out of reach of the default budget, so no time is spent on it.
+const COVERING_ONLY: [usize; 12] = [13, 15, 17, 18, 20, 21, 23, 24, 27, 28, 29, 30];
 /// The n whose complete solution should take under half of the publisher's time.
 const RACED: [usize; 3] = [12, 14, 19];
 
@@ -38,7 +41,16 @@ fn timed(arguments: &[&str], folder: &Path) -> Result<(String, f64)> {
 fn row(n: usize) -> Result<[String; 12]> {
     let directory = tempfile::tempdir()?;
     let (path, folder) = (directory.path(), Folder::new(directory.path()));
-    let solve = timed(&["solve", &n.to_string(), "--out"], path)?.1;
+    let budget = if COVERING_ONLY.contains(&n) {
+        "0"
+    } else {
+        "1h"
+    };
+    let solve = timed(
+        &["solve", &n.to_string(), "--budget", budget, "--out"],
+        path,
+    )?
+    .1;
     let prove = (n <= LAST_PROVED)
         .then(|| timed(&["prove"], path))
         .transpose()?
@@ -93,11 +105,26 @@ fn row(n: usize) -> Result<[String; 12]> {
     Ok(cells.map(Option::unwrap_or_default))
 }
 
+/// Times `answer` on a polynomial of degree 3,000 with coefficients of 3,000 bits.
+fn time_answer() -> Result<f64> {
+    let file = tempfile::NamedTempFile::new()?;
+    let coefficients: Vec<String> = (1..=3001u32)
+        .map(|i| (IBig::from(3).pow(1892) + i).to_string())
+        .collect();
+    fs_err::write(file.path(), format!("[{}]", coefficients.join(",")))?;
+    Ok(timed(
+        &["answer", "--n", "15", "--radius", "0.3", "--coefficients"],
+        file.path(),
+    )?
+    .1)
+}
+
 fn main() -> Result<()> {
     let chosen: Vec<usize> = std::env::args()
         .skip(1)
         .filter_map(|word| word.parse().ok())
         .collect();
+    eprintln!("answer: {:.3} s, against a target of 1 s", time_answer()?);
     println!(
         "| n | radius | proved | degree | matches | cases | cases, kB | solve, s | prove, s | verify, s | published, s | score |"
     );

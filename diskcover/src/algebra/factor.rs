@@ -72,6 +72,13 @@ pub fn sieve(f: &Poly) -> Vec<Pattern> {
             break;
         }
     }
+    // The checker redoes every pattern, so those that the proof can spare are dropped.
+    for index in (0..patterns.len()).rev() {
+        let others = [&patterns[..index], &patterns[index + 1..]].concat();
+        if !others.is_empty() && degrees_exclude_factors(f.degree(), &others) {
+            patterns = others;
+        }
+    }
     patterns
 }
 

@@ -8,6 +8,9 @@ use super::Poly;
 /// A polynomial with coefficients in `0..p`.
 pub type Residues = Vec<u32>;
 
+/// The degrees that are searched for factors at once.
+const BLOCK: usize = 32;
+
 /// An odd prime below 2^16, so that long sums of products fit in 64 bits unreduced.
 #[derive(Clone, Copy, Debug)]
 pub struct Prime(u32);
@@ -150,18 +153,30 @@ impl Prime {
         let (mut rest, mut power, mut parts) = (self.monic(&image), vec![0, 1], Vec::new());
         let mut degree = 1;
         while 2 * degree < rest.len() {
-            let mut sums = vec![0; f.degree()];
-            power
+            // Most degrees have no factor, and one gcd shows that for a whole block of them.
+            let mut next_difference = || {
+                let mut sums = vec![0; f.degree()];
+                power
+                    .iter()
+                    .zip(&table)
+                    .for_each(|(&c, row)| add_multiple(&mut sums, c, row));
+                power = self.settle(&sums);
+                self.subtract(&power, &[0, 1])
+            };
+            let block: Vec<Residues> = (0..BLOCK).map(|_| next_difference()).collect();
+            let product = block
                 .iter()
-                .zip(&table)
-                .for_each(|(&c, row)| add_multiple(&mut sums, c, row));
-            power = self.settle(&sums);
-            let part = self.gcd(&rest, &self.subtract(&power, &[0, 1]));
-            if part.len() > 1 {
-                rest = self.divide(&rest, &part).0;
-                parts.push((degree, part));
+                .fold(vec![1], |product, g| self.multiply_mod(&product, g, &rest));
+            let mut found = self.gcd(&rest, &product);
+            rest = self.divide(&rest, &found).0;
+            for difference in block {
+                let part = self.gcd(&found, &difference);
+                if part.len() > 1 {
+                    found = self.divide(&found, &part).0;
+                    parts.push((degree, part));
+                }
+                degree += 1;
             }
-            degree += 1;
         }
         parts.extend((rest.len() > 1).then(|| (rest.len() - 1, rest)));
         Some(parts)

@@ -127,22 +127,33 @@ impl Poly {
 
     /// The quotient, if `divisor` is not zero and divides this polynomial over the integers.
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
-        let (lead, lower) = divisor.0.split_last()?;
-        let mut rest = self.0.clone();
-        let mut quotient = Vec::new();
-        while rest.len() > lower.len() {
-            let (digit, remainder) = rest.pop()?.div_rem(lead);
-            if !remainder.is_zero() {
-                return None;
-            }
-            for (target, c) in rest.iter_mut().rev().zip(lower.iter().rev()) {
-                *target -= &digit * c;
-            }
-            quotient.push(digit);
+        if divisor.is_zero() || self.degree() < divisor.degree() || self.is_zero() {
+            return (self.is_zero() && !divisor.is_zero()).then(Self::default);
         }
-        rest.iter()
-            .all(IBig::is_zero)
-            .then(|| quotient.into_iter().rev().collect())
+        // The values at 2^width are divided. If the quotient's digits are so short that their product
+        // with the divisor cannot carry, the polynomials agree too. Mignotte's bound limits the width.
+        let spare = self.0.len().ilog2() as usize + 3;
+        let least = self.height().max(divisor.height()) + spare;
+        let most = least + divisor.height() + self.degree() + spare;
+        let mut room = 64 + self.degree() / 16;
+        loop {
+            let width = least + room;
+            let (value, remainder) = pack(&self.0, width).div_rem(pack(&divisor.0, width));
+            remainder.is_zero().then_some(())?;
+            let mut digits = Vec::new();
+            unpack(
+                value,
+                width,
+                self.degree() - divisor.degree() + 1,
+                &mut digits,
+            );
+            let quotient = Self::from(digits);
+            if quotient.height() + divisor.height() + spare <= width {
+                return Some(quotient);
+            }
+            (width < most).then_some(())?;
+            room *= 4;
+        }
     }
 
     /// The primitive greatest common divisor.
@@ -234,7 +245,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn long_division_undoes_the_packed_product() {
+    fn division_undoes_the_product() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for length in 2..40 {
             let mut draw = |count| {
@@ -247,5 +258,33 @@ mod tests {
             assert_eq!(product.divide(&b), Some(a));
             assert_eq!((&product + &Poly::from_iter([1])).divide(&b), None);
         }
+    }
+
+    #[test]
+    fn division_is_exact_where_the_values_alone_mislead() {
+        let divide =
+            |f: &[i64], g: &[i64]| Poly::from_iter(f.to_vec()).divide(&g.iter().copied().collect());
+        assert_eq!(divide(&[0, 1, 1], &[2]), None, "every value is even");
+        assert_eq!(divide(&[0, 0, 1], &[0, 2]), None);
+        assert_eq!(divide(&[1, 1], &[]), None);
+        assert_eq!(divide(&[1], &[1, 1]), None);
+        assert_eq!(divide(&[], &[1, 1]), Some(Poly::default()));
+        // These factors are far larger than their product.
+        let power = |sign: i64| {
+            (0..400).fold(Poly::from_iter([1]), |f, _| {
+                &f * &Poly::from_iter([sign, 1])
+            })
+        };
+        assert_eq!((&power(1) * &power(-1)).divide(&power(1)), Some(power(-1)));
+    }
+
+    #[test]
+    fn the_packed_product_is_the_schoolbook_product() {
+        let (a, b) = ([i64::MIN, -1, 0, i64::MAX], [i64::MIN, 7, i64::MIN]);
+        let mut expected = vec![IBig::ZERO; 6];
+        for (i, j) in (0..4).flat_map(|i| (0..3).map(move |j| (i, j))) {
+            expected[i + j] += IBig::from(a[i]) * b[j];
+        }
+        assert_eq!(&Poly::from_iter(a) * &Poly::from_iter(b), expected.into());
     }
 }

@@ -7,11 +7,10 @@ pub mod mesh;
 pub mod run;
 pub mod system;
 
-use dashu_int::IBig;
 use serde::{Deserialize, Serialize};
 
 use crate::algebra::factor::Pattern;
-use crate::algebra::{Decimal, Poly};
+use crate::algebra::{Decimal, Fraction, Poly};
 pub use folder::{Folder, Stored};
 pub use mesh::Mesh;
 pub use system::Frame;
@@ -50,8 +49,8 @@ pub struct Centres {
 
 /// The root of the system, written in a number field.
 ///
-/// With g the generator, let v_j = `numerators[j]`(g) / (`denominator` `modulus`'(g)). Unknown j is v_j,
-/// except that an ordinate is v_j / sqrt(v_k), where k is `ordinate`.
+/// With g the generator, let b_i = `values[i]`(g) / `modulus`'(g), and let v_j be b_j
+/// or a combination of the b_i. Unknown j is v_j, except that an ordinate is v_j / sqrt(v_k), where k is `ordinate`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
     /// A polynomial with the generator as a root.
@@ -60,10 +59,20 @@ pub struct Field {
     pub generator: [Decimal; 2],
     /// The unknown whose value scales the ordinates.
     pub ordinate: usize,
-    /// The common integer denominator.
-    pub denominator: IBig,
-    /// One numerator for each unknown.
-    pub numerators: Vec<Poly>,
+    /// One for each unknown, unless there are combinations.
+    pub values: Vec<Fraction>,
+    /// The unknowns in terms of fewer values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub combinations: Option<Combinations>,
+}
+
+/// Rational combinations of a field's values. The index after the last value stands for 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Combinations {
+    /// What every sum is divided by.
+    pub divisor: i64,
+    /// For each unknown, the indices of values, each with its factor.
+    pub terms: Vec<Vec<(usize, i64)>>,
 }
 
 /// The proofs that go with `coefficients.json`.

@@ -12,6 +12,7 @@ macro_rules! require {
 
 pub mod coverage;
 pub mod field;
+mod forms;
 pub mod lower;
 pub mod polynomial;
 pub mod root;

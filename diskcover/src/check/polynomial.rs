@@ -18,19 +18,14 @@ pub fn check(square: &ExactSquare, polynomial: &Poly, proof: &Minimality) -> Res
         "the polynomial is not primitive with a positive lead"
     );
 
-    // P(r) = E(t) + r O(t) vanishes if E(t)^2 = t O(t)^2 and P(-r) does not, or if O = 0 and E(t) = 0.
     let radius = square
         .enclosure
         .sqrt()
         .ok_or("the squared radius is not positive")?;
-    let [even, odd] = polynomial.even_and_odd();
-    let vanishes = if odd.is_zero() {
-        square.is_root_of(&even)
-    } else {
-        let norm = &(&even * &even) - &(&(&odd * &odd) * &Poly::from_iter([0, 1]));
-        !polynomial.at(&-&radius).holds_zero() && square.is_root_of(&norm)
-    };
-    require!(vanishes, "the radius is not a root of the polynomial");
+    require!(
+        square.has_square_root_in(polynomial, &radius),
+        "the radius is not a root of the polynomial"
+    );
 
     let [a, b] = &proof.interval;
     require!(

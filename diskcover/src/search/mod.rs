@@ -137,7 +137,7 @@ fn shaken_start(layout: &Layout, rng: &mut Xoshiro256PlusPlus) -> Vec<Vector> {
 
 /// The starts that a search makes unless told otherwise. Local optima multiply quickly with n.
 pub fn default_starts(n: usize) -> usize {
-    (1.5 * ROUND as f64 * 1.2f64.powi(n.min(32) as i32 - 3)) as usize
+    (48.0 * 1.3f64.powi(n.min(26) as i32 - 3)) as usize
 }
 
 /// Searches for coverings by `n` disks, 3 or more. Returns the best local optima, best first.

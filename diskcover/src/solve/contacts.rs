@@ -14,6 +14,8 @@ use crate::search::Layout;
 const TIGHT: f64 = 1e-10;
 /// The same for nodes that only the interior-point method has placed.
 const ROUGHLY_TIGHT: f64 = 1e-6;
+/// Points that only that method has placed coincide if they are this close.
+const MIRRORED: f64 = 1e-5;
 /// The pivots below which a Jacobian counts as singular, before and after polishing.
 const SINGULAR: [f64; 2] = [1e-6, 1e-10];
 /// The denominator of pinned values.
@@ -47,6 +49,19 @@ fn stressed_rods(linkage: &mut Linkage, rods: usize) -> Option<Vec<usize>> {
     )
 }
 
+/// The position of a stressed anchor, on a mirror line if one is. The coordinates are simplest from there.
+fn first_anchor(points: &[Vector], stressed: &[[usize; 2]], anchors: usize) -> Option<Vector> {
+    let nodes = || stressed.iter().flatten().map(|&node| points[node]);
+    let is_on_mirror = |anchor: &Vector| {
+        let image = |point: Vector| anchor * anchor * point.conj();
+        nodes().all(|point| nodes().any(|other| (other - image(point)).norm() < MIRRORED))
+    };
+    let on_rim = stressed.iter().filter(|rod| rod[0] < anchors);
+    on_rim
+        .map(|rod| points[rod[0]])
+        .min_by_key(|anchor| !is_on_mirror(anchor))
+}
+
 impl Contacts {
     /// Reads the contacts off a local optimum.
     pub fn find(mut layout: Layout) -> Option<Self> {
@@ -54,7 +69,7 @@ impl Contacts {
         let mut linkage = layout.linkage(all_rods.clone(), &[]);
         let stressed = stressed_rods(&mut linkage, all_rods.len())?;
         let mut tight: Vec<[usize; 2]> = stressed.iter().map(|&rod| all_rods[rod]).collect();
-        let first = linkage.points[*tight.as_flattened().iter().min()?];
+        let first = first_anchor(&linkage.points, &tight, layout.mesh.anchors())?;
         layout.points = linkage.points.iter().map(|point| point / first).collect();
         layout.squared_radius = linkage.bound;
         let mut contacts = Self::new(
@@ -105,7 +120,9 @@ impl Contacts {
 
     /// The frame of the given rods, of which the first are stressed, polished and made square.
     fn new(mut layout: Layout, rods: &[[usize; 2]], forces: &[f64]) -> Option<Self> {
-        let first = *rods[..forces.len()].as_flattened().iter().min()?;
+        let stressed = rods[..forces.len()].iter().map(|rod| rod[0]);
+        let anchors = stressed.filter(|&node| node < layout.mesh.anchors());
+        let first = anchors.max_by(|&a, &b| layout.points[a].re.total_cmp(&layout.points[b].re))?;
         let mut nodes = rods.concat();
         nodes.sort_by_key(|&node| (node != first, node));
         nodes.dedup();

@@ -1,40 +1,33 @@
 //! What both routes to the number field share: its values, its generator and its certificate.
 
 use dashu_int::IBig;
-use dashu_int::ops::{DivRemEuclid, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRemEuclid, SquareRoot, UnsignedAbs};
 use num_complex::Complex64;
 
-use super::newton::{Gaussian, Refiner, bit_length, multiply};
-use crate::algebra::poly::gcd;
-use crate::algebra::{Decimal, Poly};
+use super::newton::{EQUAL, Gaussian, Refiner, bit_length, multiply};
+use crate::algebra::{Decimal, Fraction, Poly};
 use crate::certificate::system::Equation;
-use crate::certificate::{Field, Frame};
+use crate::certificate::{Combinations, Field, Frame};
 
 /// A partial quotient of this many bits ends a continued fraction. Chance gives one in 2^40.
 const DECISIVE_BITS: usize = 40;
 
-/// A sum of values, the k-th of them taken k times.
-#[derive(Clone, Debug)]
-pub struct Generator(Vec<usize>);
+/// A number that may generate the field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Generator {
+    /// The radius.
+    Radius,
+    /// A sum of values, the k-th of them taken k times. The first is the squared radius.
+    Sum(Vec<usize>),
+}
 
 impl Generator {
-    /// Its value, given all the values.
-    pub fn value(&self, values: &[IBig]) -> IBig {
-        self.0
-            .iter()
-            .zip(1u8..)
-            .map(|(&unknown, factor)| &values[unknown] * factor)
-            .sum()
-    }
-
-    /// How many values it sums.
-    pub fn terms(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Adds a value to the sum.
-    pub fn extend(&mut self, unknown: usize) {
-        self.0.push(unknown);
+    /// A polynomial in the radius or in its square, whichever this is, as one in the radius.
+    pub fn polynomial_in_radius(&self, f: &Poly) -> Poly {
+        match self {
+            Self::Radius => f.clone(),
+            Self::Sum(_) => f.of_square(),
+        }
     }
 }
 
@@ -50,10 +43,19 @@ impl<'a> Numbers<'a> {
     /// Starts from a root in floats of the frame's square system.
     pub fn new(frame: &'a Frame, equations: &'a [Equation], root: &[f64]) -> Option<Self> {
         let start: Vec<Complex64> = root.iter().map(|&x| x.into()).collect();
-        // The anchor nearest to node 0 has the simplest ordinate. If none is above the axis, x = 1 of node 0 serves.
+        // The simplest ordinate is that of an anchor a sixth, a quarter or a third of a turn from node 0,
+        // or else of the nearest. If no anchor is above the axis, x = 1 of node 0 serves.
+        let simplicity = |anchor: &usize| {
+            let doubled = 2.0 * root[2 * anchor];
+            if (doubled - doubled.round()).abs() < EQUAL {
+                2.0
+            } else {
+                doubled
+            }
+        };
         let above = (0..frame.anchors).filter(|anchor| root[2 * anchor + 1] > 1e-3);
         let ordinate = above
-            .max_by(|a, b| root[2 * a].total_cmp(&root[2 * b]))
+            .max_by(|a, b| simplicity(a).total_cmp(&simplicity(b)))
             .map_or(0, |anchor| 2 * anchor + 1);
         Some(Self {
             frame,
@@ -62,9 +64,57 @@ impl<'a> Numbers<'a> {
         })
     }
 
-    /// The squared radius as a generator.
-    pub fn squared_radius(&self) -> Generator {
-        Generator(vec![self.frame.squared_radius()])
+    /// How many values there are.
+    pub fn count(&self) -> usize {
+        self.frame.unknowns()
+    }
+
+    /// The index of the squared radius.
+    pub fn squared_radius(&self) -> usize {
+        self.frame.squared_radius()
+    }
+
+    /// The radius, if a rod that is parallel to an anchor gives it as a dot product, or else its square.
+    /// The terms give its value at any root.
+    pub fn simplest_generator(&self, root: &[f64]) -> (Generator, Equation) {
+        let t = self.squared_radius();
+        let rods = self.frame.rods.iter().flat_map(|&[u, v]| [(u, v), (v, u)]);
+        let mut products = rods.flat_map(|(u, v)| {
+            (0..self.frame.anchors).map(move |anchor| -> Equation {
+                [(1, u, 0), (1, u, 1), (-1, v, 0), (-1, v, 1)]
+                    .map(|(sign, node, axis)| (sign, [2 * node + axis, 2 * anchor + axis]))
+                    .into()
+            })
+        });
+        let is_radius = |terms: &Equation| {
+            (terms
+                .iter()
+                .map(|&(sign, [a, b])| sign as f64 * root[a] * root[b])
+                .sum::<f64>()
+                - root[t].sqrt())
+            .abs()
+                < EQUAL
+        };
+        match products.find(is_radius) {
+            Some(terms) => (Generator::Radius, terms),
+            None => (Generator::Sum(vec![t]), vec![(1, [t, root.len()])]),
+        }
+    }
+
+    /// A generator times 2^`places`.
+    pub fn value(&mut self, generator: &Generator, places: usize) -> Option<IBig> {
+        let values = self.at(places)?;
+        Some(match generator {
+            Generator::Radius => (&values[self.squared_radius()] << places)
+                .unsigned_abs()
+                .sqrt()
+                .into(),
+            Generator::Sum(unknowns) => unknowns
+                .iter()
+                .zip(1u8..)
+                .map(|(&unknown, factor)| &values[unknown] * factor)
+                .sum(),
+        })
     }
 
     /// The values at any root, times 2^`places` as its unknowns are.
@@ -102,41 +152,38 @@ impl<'a> Numbers<'a> {
         let digits = (height + 4 * degree) / 3 + 100;
         let places = 4 * digits;
         let middle = Decimal::nearest(
-            &generator.value(&self.at(places)?),
+            &self.value(generator, places)?,
             &(IBig::ONE << places),
             digits,
         );
         Some([middle.nudged(-1), middle.nudged(1)])
     }
 
-    /// The certificate, from each value's numerator and denominator.
+    /// The certificate.
     pub fn field(
         &mut self,
         generator: &Generator,
         modulus: Poly,
-        parts: Vec<(Poly, IBig)>,
+        values: Vec<Fraction>,
+        combinations: Option<Combinations>,
     ) -> Option<Field> {
-        let denominator = parts
-            .iter()
-            .fold(IBig::ONE, |common, (_, own)| least_multiple(&common, own));
-        let numerators: Vec<Poly> = parts
-            .iter()
-            .map(|(numerator, own)| numerator.times(&(&denominator / own)))
-            .collect();
-        let height = numerators.iter().map(Poly::height).max()?;
+        // A numerator's denominator shrinks the error in its value as much as the value itself.
+        let excess = |value: &Fraction| {
+            value
+                .numerator
+                .height()
+                .saturating_sub(value.denominator.bit_len())
+        };
+        let height = values.iter().map(excess).max()?.max(modulus.height());
         let generator = self.interval(generator, height, modulus.degree())?;
         Some(Field {
             modulus,
             generator,
             ordinate: self.ordinate,
-            denominator,
-            numerators,
+            values,
+            combinations,
         })
     }
-}
-
-fn least_multiple(a: &IBig, b: &IBig) -> IBig {
-    a / gcd(&a.unsigned_abs(), b) * b
 }
 
 /// The denominator, of at most `limit` bits, of a fraction that is remarkably close to `x / 2^places`.

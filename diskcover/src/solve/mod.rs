@@ -1,5 +1,6 @@
 //! From n alone to a covering, its exact centres and the minimal polynomial of its radius.
 
+mod conjugates;
 mod contacts;
 mod drawing;
 mod field;
@@ -134,7 +135,9 @@ pub fn solve(
     }
 
     let deadline = Deadline::after(options.budget);
-    let missing = match session.stage("polynomial", || algebra(&contacts, deadline, progress))? {
+    let missing = match session.stage("polynomial", || {
+        algebra(&contacts, folder, deadline, progress)
+    })? {
         Ok(algebra) => save_algebra(folder, geometry, algebra)
             .err()
             .map(|error| format!("the polynomial: {error}")),
@@ -172,9 +175,13 @@ fn open(n: usize, folder: &Folder) -> Result<Run, Error> {
         )));
     }
     fs_err::create_dir_all(folder.root())?;
-    let starting_materials = match folder.has(Found::FILE) {
-        true => format!("n, and the centres in a given {}", Found::FILE),
-        false => "n alone: no known configuration, radius or polynomial".to_owned(),
+    let given: Vec<&str> = [Found::FILE, conjugates::Saved::FILE]
+        .into_iter()
+        .filter(|file| folder.has(file))
+        .collect();
+    let starting_materials = match given.is_empty() {
+        true => "n alone: no known configuration, radius or polynomial".to_owned(),
+        false => format!("n, and a given {}", given.join(" and ")),
     };
     Ok(Run {
         n,
@@ -223,6 +230,7 @@ struct Algebra {
 
 fn algebra(
     contacts: &Contacts,
+    folder: &Folder,
     deadline: Deadline,
     progress: &Progress,
 ) -> Result<Algebra, String> {
@@ -230,10 +238,15 @@ fn algebra(
     let mut numbers =
         Numbers::new(&contacts.frame, &equations, &contacts.root).ok_or("the root is singular")?;
     progress.begin("polynomial", 0);
-    let (field, of_square) =
-        relation::by_lattices(&mut numbers, deadline).ok_or("lattice reduction found none")?;
+    let (field, multiple) = match relation::by_lattices(&mut numbers, deadline) {
+        Some(found) => found,
+        None if deadline.has_passed() => return Err("the time ran out; raise --budget".to_owned()),
+        None => conjugates::by_conjugates(contacts, &mut numbers, folder, deadline, progress)
+            .map_err(|stop| stop.to_string())?,
+    };
+    progress.begin("irreducibility", 0);
     let (polynomial, minimality) =
-        minimal::of_radius(&mut numbers, &of_square).ok_or("it could not be factored")?;
+        minimal::of_radius(&mut numbers, &multiple).ok_or("it could not be factored")?;
     Ok(Algebra {
         field,
         polynomial,
@@ -254,6 +267,9 @@ fn save_algebra(
     folder.save(&algebra.minimality)?;
     folder.write(COEFFICIENTS, &fingerprint.answer.coefficients_json())?;
     folder.write(FINGERPRINT, &fingerprint.sha256)?;
+    if folder.has(conjugates::CANDIDATE) {
+        fs_err::remove_file(folder.path(conjugates::CANDIDATE))?;
+    }
     geometry.covering.margin = None;
     coverage::check(&geometry.root, &geometry.covering)?;
     Ok(folder.save(&geometry.covering)?)

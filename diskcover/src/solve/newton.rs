@@ -1,12 +1,13 @@
 //! Newton's method on a quadratic system: in floats, and then to any precision.
 
-use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, Word};
 use num_complex::{Complex, Complex64, ComplexFloat};
 
 use crate::certificate::system::Equation;
 use crate::numeric::dense::{Lu, Matrix};
 
+/// Floats of a polished root that are this close are equal.
+pub const EQUAL: f64 = 1e-13;
 /// The bits of each correction.
 const DIGIT_BITS: i64 = 50;
 
@@ -34,7 +35,10 @@ pub fn rounded(value: &IBig, places: usize) -> IBig {
 
 /// The bit length of the absolute value.
 pub fn bit_length(value: &IBig) -> usize {
-    value.unsigned_abs().bit_len()
+    let words = value.as_sign_words().1;
+    words.last().map_or(0, |top| {
+        words.len() * Word::BITS as usize - top.leading_zeros() as usize
+    })
 }
 
 /// `value / 2^bits` as a float.
@@ -110,18 +114,29 @@ pub struct Refiner<'a> {
     accuracy: i64,
 }
 
-fn digits(value: Complex64, shift: i64) -> Gaussian {
+fn digits(value: Complex64, shift: i64) -> Complex<i128> {
     let scaled = value * 2f64.powi(shift as i32);
-    Complex::new(IBig::from(scaled.re as i128), IBig::from(scaled.im as i128))
+    Complex::new(scaled.re as i128, scaled.im as i128)
 }
 
-fn accumulate(sum: &mut Gaussian, coefficient: i64, short: &Gaussian, long: &Gaussian) {
-    let product = multiply(
-        &Complex::new(&short.re * coefficient, &short.im * coefficient),
-        long,
-    );
-    sum.re += product.re;
-    sum.im += product.im;
+fn accumulate(sum: &mut Gaussian, short: Complex<i128>, long: &Gaussian) {
+    sum.re += &long.re * short.re;
+    sum.re -= &long.im * short.im;
+    sum.im += &long.im * short.re;
+    sum.im += &long.re * short.im;
+}
+
+/// The exact value of an equation, given the unknowns and then the constant 1.
+pub fn evaluate(equation: &Equation, values: &[Gaussian]) -> Gaussian {
+    let mut sum = Gaussian::default();
+    for &(coefficient, [a, b]) in equation {
+        accumulate(
+            &mut sum,
+            i128::from(coefficient).into(),
+            &multiply(&values[a], &values[b]),
+        );
+    }
+    sum
 }
 
 impl<'a> Refiner<'a> {
@@ -132,15 +147,9 @@ impl<'a> Refiner<'a> {
             .iter()
             .chain(&[Complex64::ONE])
             .map(|&x| digits(x, DIGIT_BITS))
+            .map(|x| Complex::new(x.re.into(), x.im.into()))
             .collect();
-        let residual = |equation: &Equation| {
-            let mut sum = Gaussian::default();
-            equation
-                .iter()
-                .for_each(|&(c, [a, b])| accumulate(&mut sum, c, &values[a], &values[b]));
-            sum
-        };
-        let residuals = equations.iter().map(residual).collect();
+        let residuals = equations.iter().map(|e| evaluate(e, &values)).collect();
         Some(Self {
             equations,
             jacobian,
@@ -192,32 +201,47 @@ impl<'a> Refiner<'a> {
         // The correction is the solution times 2^-exponent.
         let exponent = 2 * self.places as i64 - length as i64;
         let accuracy = exponent - size.ceil() as i64;
-        if accuracy <= self.accuracy {
+        if accuracy <= self.accuracy.max(0) {
             return None;
         }
         let places = self.places.max((accuracy + DIGIT_BITS).max(0) as usize);
         let gain = places - self.places;
-        let mut changes: Vec<Gaussian> = correction
+        let mut changes: Vec<Complex<i128>> = correction
             .iter()
             .map(|&x| digits(x, places as i64 - exponent))
             .collect();
-        changes.push(Gaussian::default());
-        let old: Vec<Gaussian> = self
+        changes.push(Complex::ZERO);
+        // A quadratic form changes by its gradient at the change, applied to the mean of the old and the new values.
+        let advance = |value: &mut IBig, change: i128| {
+            *value <<= gain;
+            *value += change;
+            (&*value << 1) - change
+        };
+        let doubled_means: Vec<Gaussian> = self
             .values
-            .iter()
-            .map(|x| Complex::new(&x.re << gain, &x.im << gain))
-            .collect();
-        self.values = old
-            .iter()
+            .iter_mut()
             .zip(&changes)
-            .map(|(x, change)| Complex::new(&x.re + &change.re, &x.im + &change.im))
+            .map(|(x, change)| {
+                Complex::new(advance(&mut x.re, change.re), advance(&mut x.im, change.im))
+            })
             .collect();
+        let mut gradient = vec![Complex::<i128>::ZERO; changes.len()];
         for (equation, residual) in self.equations.iter().zip(&mut self.residuals) {
-            residual.re <<= 2 * gain;
-            residual.im <<= 2 * gain;
             for &(coefficient, [a, b]) in equation {
-                accumulate(residual, coefficient, &changes[b], &old[a]);
-                accumulate(residual, coefficient, &changes[a], &self.values[b]);
+                gradient[a] += changes[b] * i128::from(coefficient);
+                gradient[b] += changes[a] * i128::from(coefficient);
+            }
+            for part in [&mut residual.re, &mut residual.im] {
+                *part <<= 2 * gain + 1;
+            }
+            for unknown in equation.iter().flat_map(|term| term.1) {
+                let slope = std::mem::take(&mut gradient[unknown]);
+                if slope != Complex::ZERO {
+                    accumulate(residual, slope, &doubled_means[unknown]);
+                }
+            }
+            for part in [&mut residual.re, &mut residual.im] {
+                *part >>= 1;
             }
         }
         (self.places, self.accuracy) = (places, accuracy);

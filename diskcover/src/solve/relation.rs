@@ -1,13 +1,13 @@
 //! The number field of a root of small degree, from its digits alone.
 
 use dashu_int::IBig;
-
+use dashu_int::ops::UnsignedAbs;
 use rayon::prelude::*;
 
 use super::field::{Generator, Numbers, common_denominator, denominator_of};
 use super::lattice::{Lattice, places_for};
 use super::newton::{bit_length, rounded};
-use crate::algebra::{Interval, Poly};
+use crate::algebra::{Fraction, Interval, Poly};
 use crate::certificate::Field;
 use crate::progress::Deadline;
 
@@ -24,16 +24,16 @@ fn powers(x: &IBig, count: usize, places: usize) -> Vec<IBig> {
     .collect()
 }
 
-/// The least polynomial, of at most this degree, that the digits of the generator suggest.
+/// The least polynomial, of at most this degree and height, that the digits of the generator suggest.
 fn polynomial_of(
     numbers: &mut Numbers,
     generator: &Generator,
-    degree: usize,
+    [degree, height]: [usize; 2],
     deadline: Deadline,
 ) -> Option<Poly> {
-    let places = places_for(degree + 1, (3 * degree + 40) * generator.terms());
+    let places = places_for(degree + 1, height);
     let mut lattice = Lattice::new(
-        powers(&generator.value(&numbers.at(places)?), degree + 1, places),
+        powers(&numbers.value(generator, places)?, degree + 1, places),
         places,
     );
     while lattice.relations().next().is_none() {
@@ -58,11 +58,11 @@ fn express(
     modulus: &Poly,
     height: usize,
     deadline: Deadline,
-) -> Option<Vec<Option<(Poly, IBig)>>> {
+) -> Option<Vec<Option<Fraction>>> {
     let places = places_for(modulus.degree(), height);
     let fine = places + 2 * height;
     let values = numbers.at(fine)?;
-    let g = generator.value(&values);
+    let g = numbers.value(generator, fine)?;
     let mut lattice = Lattice::new(
         powers(&(&g >> (fine - places)), modulus.degree(), places),
         places,
@@ -97,20 +97,29 @@ fn express(
             || numerator
                 .iter()
                 .all(|c| bit_length(c) + 16 < lattice.height());
-        is_short.then(|| (numerator.into(), denominator))
+        is_short.then(|| Fraction {
+            numerator: numerator.into(),
+            denominator: denominator.unsigned_abs(),
+        })
     };
     Some(values.par_iter().map(one).collect())
 }
 
-/// The field, and the least polynomial of the squared radius, if lattice reduction reaches them.
+/// The field, and a polynomial that vanishes at the radius, if lattice reduction reaches them.
 pub fn by_lattices(numbers: &mut Numbers, deadline: Deadline) -> Option<(Field, Poly)> {
-    let mut generator = numbers.squared_radius();
-    let mut of_square = None;
+    let mut terms = vec![numbers.squared_radius()];
+    let mut in_radius = None;
     for _ in 0..=MAX_EXTENSIONS {
-        let modulus = DEGREES
-            .iter()
-            .find_map(|&degree| polynomial_of(numbers, &generator, degree, deadline))?;
-        let of_square = of_square.get_or_insert_with(|| modulus.clone());
+        let generator = Generator::Sum(terms.clone());
+        let modulus = DEGREES.iter().find_map(|&degree| {
+            polynomial_of(
+                numbers,
+                &generator,
+                [degree, (3 * degree + 40) * terms.len()],
+                deadline,
+            )
+        })?;
+        let in_radius = in_radius.get_or_insert_with(|| modulus.of_square());
         let mut outside = 0;
         for multiple in [6, 12, 24] {
             let parts = express(
@@ -128,13 +137,14 @@ pub fn by_lattices(numbers: &mut Numbers, deadline: Deadline) -> Option<(Field, 
                             &generator,
                             modulus,
                             parts.into_iter().flatten().collect(),
+                            None,
                         )?,
-                        of_square.clone(),
+                        in_radius.clone(),
                     ));
                 }
             }
         }
-        generator.extend(outside);
+        terms.push(outside);
     }
     None
 }

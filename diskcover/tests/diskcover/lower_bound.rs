@@ -8,7 +8,7 @@ use crate::Scratch;
 
 #[test]
 fn solutions_are_complete() {
-    for n in (1..=10).chain([12, 14]) {
+    for n in (1..=10).chain([12, 14, 19]) {
         Scratch::proved(n)
             .run("verify . --require complete")
             .expect(0, "5. provenance: proved");

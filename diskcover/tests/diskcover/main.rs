@@ -46,7 +46,7 @@ impl Scratch {
     fn solved(n: usize) -> Self {
         let scratch = Self::new();
         scratch
-            .run(&format!("solve {n} --out ."))
+            .run(&format!("solve {n} --out . --budget 1h"))
             .expect(0, "1. polynomial: proved");
         scratch
     }

@@ -52,6 +52,41 @@ fn the_published_fingerprints_come_out() {
 }
 
 #[test]
+fn large_degrees_come_out_and_resume_from_their_conjugates() {
+    let scratch = Scratch::proved(11);
+    scratch
+        .run("verify . --require complete")
+        .expect(0, "degree 202;")
+        .expect(0, "published fingerprint: matches");
+    assert!(!scratch.path("candidate.json").exists());
+
+    let resumed = Scratch::new();
+    for file in ["search.json", "conjugates.json"] {
+        resumed.write(file, scratch.read(file));
+    }
+    let ran = resumed
+        .run("solve 11 --out . --budget 1h")
+        .expect(0, "published fingerprint: matches");
+    assert!(!ran.stderr.contains("paths"), "{ran:?}");
+    resumed
+        .run("record .")
+        .expect(0, "a given search.json and conjugates.json");
+}
+
+#[test]
+fn a_degree_out_of_reach_stops_and_says_how_far_it_got() {
+    let scratch = Scratch::new();
+    scratch
+        .run("solve 17 --out . --budget 1s")
+        .expect(1, "the time ran out")
+        .expect(1, "radius: 0.298531");
+    scratch
+        .run("verify .")
+        .expect(0, "1. polynomial: absent")
+        .expect(0, "3. coverage: proved");
+}
+
+#[test]
 fn a_spent_budget_keeps_the_covering_and_a_second_run_goes_on() {
     let scratch = Scratch::new();
     scratch

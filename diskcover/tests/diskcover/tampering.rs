@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use diskcover::benchmark::catalogue;
 use serde_json::{Value, json};
 
 use crate::Scratch;
@@ -126,12 +127,54 @@ fn a_triangle_or_an_arc() {
 #[test]
 fn the_field() {
     is_caught("field.json", "does not hold in the field", |field| {
-        change_digit(&mut field["numerators"][4][0], 1)
+        change_digit(&mut field["values"][4]["numerator"][0], 1)
+    });
+    is_caught("field.json", "a denominator is zero", |field| {
+        field["values"][4]["denominator"] = json!("0")
     });
     // Without the field, the tight rods that carry no stress are not known to have the radius as their length.
     let scratch = solved();
     scratch.remove(&["field.json", "polynomial.json", "coefficients.json"]);
     scratch.run("verify .").expect(1, "3. coverage: false");
+}
+
+/// Equations that symmetry repeats are checked once, so each value must still reach some check.
+#[test]
+fn a_field_with_combinations() {
+    let whole = Scratch::solved(16);
+    let is_caught = |finding: &str, edit: &dyn Fn(&mut Value)| {
+        whole
+            .edited("field.json", edit)
+            .run("verify .")
+            .expect(1, finding);
+    };
+    assert_eq!(
+        catalogue::matches(16, whole.read("fingerprint.txt").trim()),
+        Some(true)
+    );
+    let field = whole.json("field.json");
+    let [values, unknowns] = [&field["values"], &field["combinations"]["terms"]]
+        .map(|list| list.as_array().unwrap().len());
+    assert!(values < unknowns / 3);
+    for index in [0, values / 2, values - 1] {
+        is_caught("does not hold in the field", &|field| {
+            let lead = field["values"][index]["numerator"]
+                .as_array_mut()
+                .unwrap()
+                .last_mut()
+                .unwrap();
+            change_digit(lead, lead.as_str().unwrap().len() - 1);
+        });
+    }
+    is_caught("does not hold in the field", &|field| {
+        field["combinations"]["terms"][unknowns - 1] = json!([[0, 1]])
+    });
+    is_caught("names no value", &|field| {
+        field["combinations"]["terms"][0] = json!([[values + 1, 1]])
+    });
+    is_caught("denominator may vanish", &|field| {
+        field["combinations"]["divisor"] = json!(0)
+    });
 }
 
 #[test]

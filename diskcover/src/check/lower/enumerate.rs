@@ -211,6 +211,9 @@ mod tests {
 
     use super::*;
     use crate::algebra::bounds::ONE;
+    use crate::check::lower::angle::TURN;
+    use crate::progress::Progress;
+    use crate::search::search;
 
     /// W. G. Brown's count of rooted simple triangulations.
     fn brown(rim: usize, inner: usize) -> UBig {
@@ -240,6 +243,54 @@ mod tests {
                 brown(rim, disks - rim)
             );
         }
+    }
+
+    /// Steps 1 to 3 together, against triangulations and angles that come from real coverings.
+    #[test]
+    #[allow(
+        clippy::float_arithmetic,
+        reason = "floats are the independent reference here"
+    )]
+    fn every_real_covering_is_listed_with_its_angles() {
+        let mut tried = 0;
+        for layout in (5..=12).flat_map(|n| search(n, 128, 1, &Progress::silent())) {
+            let (rim, disks) = (layout.mesh.anchors(), layout.mesh.disks);
+            let inner = (0..disks as u8).filter(|disk| !layout.mesh.rim.contains(disk));
+            let order: Vec<u8> = layout.mesh.rim.iter().copied().chain(inner).collect();
+            let renamed = |disk: u8| order.iter().position(|&other| other == disk).unwrap() as u8;
+            let faces = layout
+                .mesh
+                .faces
+                .iter()
+                .map(|face| face.map(renamed))
+                .collect();
+            let mesh = Mesh {
+                disks,
+                rim: (0..rim as u8).collect(),
+                faces,
+            };
+            let cuts = Cuts::new(((layout.squared_radius + 1e-9) * ONE as f64) as i64);
+            let region = Region::of(&mesh, cuts).unwrap();
+            for (i, j) in region.pairs() {
+                let turns = (layout.points[j] / layout.points[i]).arg() / std::f64::consts::TAU;
+                let [least, most] = region
+                    .range(i, j)
+                    .map(|end| f64::from(end) / f64::from(TURN));
+                assert!((least..=most).contains(&turns.rem_euclid(1.0)), "{mesh:?}");
+            }
+            let readings = symmetry::all_rootings(&mesh);
+            let listed = triangulations(rim, disks, cuts, &|| false);
+            assert_eq!(
+                listed
+                    .iter()
+                    .filter(|case| readings.contains(&case.faces))
+                    .count(),
+                1,
+                "{mesh:?}"
+            );
+            tried += 1;
+        }
+        assert!(tried >= 20, "{tried}");
     }
 
     #[test]
