@@ -9,6 +9,8 @@ use serde_json::Value;
 
 /// The search's count of its work is within about 3% of the fuel that it burns.
 const SPENT_PERCENT: u64 = 96;
+/// Fuel for each circle of the grid's line and of the last, which may come after the search's budget.
+const KEPT_FOR_LINES: u64 = 200_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let request: Value = serde_json::from_reader(io::stdin().lock())?;
@@ -37,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let task = Task {
         problem,
         seed,
-        budget: fuel / 100 * SPENT_PERCENT,
+        budget: (fuel / 100 * SPENT_PERCENT).saturating_sub(KEPT_FOR_LINES * problem.n as u64),
         starts: &[],
     };
     let mut best = first.sum();
