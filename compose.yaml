@@ -15,6 +15,9 @@ services:
     build:
       context: .
       dockerfile: Dockerfile.worker
+      args: &build-settings
+        CARGO_PROFILE_RELEASE_OPT_LEVEL: ${HOST_OPT_LEVEL:-3}
+    command: [--await-client]
     cpuset: "0"
 
   grader:
@@ -22,6 +25,7 @@ services:
     build:
       context: .
       dockerfile: Dockerfile.grader
+      args: *build-settings
     cpuset: "1"
     # No health condition: the grader does its own waiting, so a dead worker still leaves a result.
     depends_on: [worker]

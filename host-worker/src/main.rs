@@ -1,6 +1,6 @@
 //! The worker: serves one packer over HTTP until it is told to stop.
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
@@ -35,6 +35,9 @@ struct Args {
     /// The share of the fuel budget to give each instance; only 1 keeps the contract
     #[arg(long, value_name = "FRACTION", default_value = "1", value_parser = parse_budget)]
     budget: u64,
+    /// If the worker cannot start, exit only once a client has connected
+    #[arg(long)]
+    await_client: bool,
 }
 
 fn parse_budget(text: &str) -> Result<u64> {
@@ -51,6 +54,11 @@ fn main() -> ExitCode {
         .init();
     let Err(error) = serve(&args);
     error!("{error:#}");
+    if args.await_client {
+        // Our exit makes compose stop the grader, and one that is still starting would miss the
+        // signal and leave no result. Its first probe shows that it is ready.
+        let _ = TcpListener::bind(args.listen).and_then(|listener| listener.accept());
+    }
     ExitCode::FAILURE
 }
 

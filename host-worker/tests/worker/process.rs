@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use host_worker::{HostSpeed, Scan, terms};
@@ -110,6 +111,23 @@ fn a_rejected_packer_and_bad_arguments_have_their_exit_codes() {
     assert_fails(&importing, &[], 1, "env.system");
     assert_fails(&module("", ""), &["--budget", "2"], 2, "at most 1");
     assert_fails(&module("", ""), &["--listen", "nowhere"], 2, "--listen");
+}
+
+#[test]
+fn a_worker_that_cannot_start_can_wait_for_its_client() {
+    let free = TcpListener::bind("127.0.0.1:0").and_then(|port| port.local_addr());
+    let address = free.unwrap().to_string();
+    let (mut command, _file) = command(b"not a module");
+    command.args(["--await-client", "--listen", &address]);
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    loop {
+        thread::sleep(Duration::from_millis(200));
+        assert_eq!(child.try_wait().unwrap(), None, "it did not wait");
+        if TcpStream::connect(&address).is_ok() {
+            break;
+        }
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]
