@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use exact::{Instance, parse_number};
@@ -139,23 +138,14 @@ fn counted(module: &[u8], list: fn(&Packer) -> Result<Vec<Workload>>) -> Result<
         workload.fixed_fuel = workload.complete(&unpriced)?.0;
     }
     eprintln!("counting the operators of {} workloads", workloads.len());
-    let count = |class: Class| -> Result<Vec<u64>> {
+    for &class in Class::ALL {
         let mut prices = NO_PRICES;
         prices.0[class as usize] = 1;
         let guest = Packer::load_with_prices(module, &prices)?;
-        let count = |one: &Workload| Ok(one.complete(&guest)?.0 - one.fixed_fuel);
-        workloads.iter().map(count).collect()
-    };
-    let by_class = thread::scope(|scope| {
-        let start = |&class| scope.spawn(move || count(class));
-        let counters: Vec<_> = Class::ALL.iter().map(start).collect();
-        let joined = counters.into_iter().map(|counter| counter.join());
-        joined
-            .map(|counts| counts.expect("counting panicked"))
-            .collect::<Result<Vec<_>>>()
-    })?;
-    for (index, workload) in workloads.iter_mut().enumerate() {
-        workload.counts = by_class.iter().map(|counts| counts[index]).collect();
+        for workload in &mut workloads {
+            let fuel = workload.complete(&guest)?.0;
+            workload.counts.push(fuel - workload.fixed_fuel);
+        }
     }
     fs_err::write(&cache, serde_json::to_vec(&workloads)?)?;
     Ok(workloads)
