@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
-use toml::Value;
+use toml::{Table, Value};
 
 use super::{Attempt, Solver, Time, seconds};
 use crate::algebra::Decimal;
@@ -48,11 +48,34 @@ struct Delivered {
     provenance: bool,
 }
 
+/// Reads the whole numbers that were written in quotes.
+fn unquote_counts(table: &mut Table) {
+    for (key, value) in table {
+        if let Value::Table(inner) = value {
+            unquote_counts(inner);
+        } else if ["n", "number_of_runs", "logical_cores"].contains(&key.as_str())
+            && let Ok(count) = text(value).parse()
+        {
+            *value = Value::Integer(count);
+        }
+    }
+}
+
 impl FromStr for Form {
     type Err = toml::de::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        toml::from_str(text)
+        // A form that was pasted from a page or a chat has their blanks and fences.
+        let text = text
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .replace('\u{a0}', " ");
+        let lines = text
+            .lines()
+            .map(|line| if line.starts_with("```") { "" } else { line });
+        let mut table: Table = lines.collect::<Vec<_>>().join("\n").parse()?;
+        unquote_counts(&mut table);
+        table.try_into()
     }
 }
 
@@ -68,7 +91,15 @@ fn text(value: &Value) -> String {
 /// Reads a date and time. Its offset from UTC must be given, since a guess could change the score.
 fn instant(name: &str, value: &Value) -> Result<SystemTime, Error> {
     let read = || {
-        let mut time: toml::value::Datetime = text(value).parse().ok()?;
+        let mut written = text(value);
+        // `date +%z` leaves the colon out of an offset.
+        if written
+            .rfind(['+', '-'])
+            .is_some_and(|sign| sign + 5 == written.len() && written.is_ascii())
+        {
+            written.insert(written.len() - 2, ':');
+        }
+        let mut time: toml::value::Datetime = written.parse().ok()?;
         let ahead = match time.offset.take()? {
             toml::value::Offset::Z => 0,
             toml::value::Offset::Custom { minutes } => minutes,

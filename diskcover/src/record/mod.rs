@@ -62,7 +62,7 @@ struct Claims {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Solver {
-    #[serde(alias = "model")]
+    #[serde(alias = "model", default)]
     name: String,
     reasoning: Option<String>,
     prompt: Option<String>,

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRemEuclid, SquareRoot, UnsignedAbs};
 use num_complex::Complex64;
 
-use super::newton::{EQUAL, Gaussian, Refiner, bit_length, multiply};
+use super::newton::{EQUAL, Gaussian, Refiner, bit_length, multiply, rescaled};
 use crate::algebra::{Decimal, Fraction, Poly};
 use crate::certificate::system::Equation;
 use crate::certificate::{Combinations, Field, Frame};
@@ -125,8 +125,7 @@ impl<'a> Numbers<'a> {
             .enumerate()
             .filter(|(unknown, _)| self.frame.is_ordinate(*unknown))
         {
-            let product = multiply(y, &scale);
-            *y = Gaussian::new(product.re >> places, product.im >> places);
+            *y = rescaled(&multiply(y, &scale), 2 * places, places);
         }
         unknowns
     }

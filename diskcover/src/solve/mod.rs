@@ -23,12 +23,17 @@ use crate::numeric::Vector;
 use crate::progress::{Deadline, Progress};
 use crate::search::{self, Layout};
 use crate::session::{Error, Outcome, Session};
+use conjugates::Stop;
 use contacts::Contacts;
 use field::Numbers;
 use geometry::Geometry;
 
 /// The places of `radius.txt`.
 const RADIUS_PLACES: usize = 50;
+/// The degrees at which lattice reduction is quicker than continuation.
+const SMALL_DEGREES: [usize; 2] = [6, 20];
+/// The degrees at which it is tried where continuation cannot serve.
+const FALLBACK_DEGREES: [usize; 3] = [20, 42, 64];
 
 /// How to solve.
 #[derive(Clone, Debug)]
@@ -238,11 +243,18 @@ fn algebra(
     let mut numbers =
         Numbers::new(&contacts.frame, &equations, &contacts.root).ok_or("the root is singular")?;
     progress.begin("polynomial", 0);
-    let (field, multiple) = match relation::by_lattices(&mut numbers, deadline) {
+    let (field, multiple) = match relation::by_lattices(&mut numbers, &SMALL_DEGREES, deadline) {
         Some(found) => found,
         None if deadline.has_passed() => return Err("the time ran out; raise --budget".to_owned()),
-        None => conjugates::by_conjugates(contacts, &mut numbers, folder, deadline, progress)
-            .map_err(|stop| stop.to_string())?,
+        None => match conjugates::by_conjugates(contacts, &mut numbers, folder, deadline, progress)
+        {
+            Ok(found) => found,
+            Err(stop @ (Stop::Degenerate | Stop::Outside(_))) => {
+                relation::by_lattices(&mut numbers, &FALLBACK_DEGREES, deadline)
+                    .ok_or(stop.to_string())?
+            }
+            Err(stop) => return Err(stop.to_string()),
+        },
     };
     progress.begin("irreducibility", 0);
     let (polynomial, minimality) =

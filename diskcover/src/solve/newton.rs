@@ -19,13 +19,20 @@ pub fn multiply(a: &Gaussian, b: &Gaussian) -> Gaussian {
     Complex::new(&a.re * &b.re - &a.im * &b.im, &a.re * &b.im + &a.im * &b.re)
 }
 
-/// `value * 2^shift`, rounded down.
-pub fn shifted(value: &IBig, shift: i64) -> IBig {
-    if shift >= 0 {
-        value << shift as usize
-    } else {
-        value >> -shift as usize
-    }
+/// A number that has `from` binary places, rounded down to `to` places.
+pub fn rescaled(value: &Gaussian, from: usize, to: usize) -> Gaussian {
+    let part = |x: &IBig| x << to.saturating_sub(from) >> from.saturating_sub(to);
+    Complex::new(part(&value.re), part(&value.im))
+}
+
+/// A float times 2^`places`.
+pub fn from_float(value: Complex64, places: usize) -> Gaussian {
+    let Complex { re, im } = digits(value, DIGIT_BITS);
+    rescaled(
+        &Complex::new(re.into(), im.into()),
+        DIGIT_BITS as usize,
+        places,
+    )
 }
 
 /// The integer nearest to `value / 2^places`.
@@ -146,8 +153,7 @@ impl<'a> Refiner<'a> {
         let values: Vec<Gaussian> = root
             .iter()
             .chain(&[Complex64::ONE])
-            .map(|&x| digits(x, DIGIT_BITS))
-            .map(|x| Complex::new(x.re.into(), x.im.into()))
+            .map(|&x| from_float(x, DIGIT_BITS as usize))
             .collect();
         let residuals = equations.iter().map(|e| evaluate(e, &values)).collect();
         Some(Self {
@@ -165,12 +171,11 @@ impl<'a> Refiner<'a> {
         while self.accuracy < bits as i64 {
             self.step()?;
         }
-        let shift = bits as i64 - self.places as i64;
         let unknowns = &self.values[..self.equations.len()];
         Some(
             unknowns
                 .iter()
-                .map(|x| Complex::new(shifted(&x.re, shift), shifted(&x.im, shift)))
+                .map(|x| rescaled(x, self.places, bits))
                 .collect(),
         )
     }

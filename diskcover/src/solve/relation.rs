@@ -11,8 +11,6 @@ use crate::algebra::{Fraction, Interval, Poly};
 use crate::certificate::Field;
 use crate::progress::Deadline;
 
-/// The degrees that are tried in turn.
-const DEGREES: [usize; 3] = [6, 20, 42];
 /// How often the generator may be extended by an unknown outside its field.
 const MAX_EXTENSIONS: usize = 4;
 
@@ -105,13 +103,18 @@ fn express(
     Some(values.par_iter().map(one).collect())
 }
 
-/// The field, and a polynomial that vanishes at the radius, if lattice reduction reaches them.
-pub fn by_lattices(numbers: &mut Numbers, deadline: Deadline) -> Option<(Field, Poly)> {
+/// The field, and a polynomial that vanishes at the radius, if lattice reduction at one of the
+/// degrees reaches them.
+pub fn by_lattices(
+    numbers: &mut Numbers,
+    degrees: &[usize],
+    deadline: Deadline,
+) -> Option<(Field, Poly)> {
     let mut terms = vec![numbers.squared_radius()];
     let mut in_radius = None;
     for _ in 0..=MAX_EXTENSIONS {
         let generator = Generator::Sum(terms.clone());
-        let modulus = DEGREES.iter().find_map(|&degree| {
+        let modulus = degrees.iter().find_map(|&degree| {
             polynomial_of(
                 numbers,
                 &generator,

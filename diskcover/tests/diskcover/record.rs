@@ -69,6 +69,12 @@ fn outside_attempts_are_recorded_and_tabled() {
         (&scored.json()["claims"], &scored.json()["score"]),
         (&claims(Some(true), true, false), &json!(458))
     );
+    let pasted = format!("\n```toml\n{complete}```")
+        .replace("n = 14", "n\u{a0}= \"14\"")
+        .replace("2026-10-01T17:00:00+08:00", "\"2026-10-01T17:00:00+0800\"")
+        .replace('\n', "\r");
+    assert_eq!(record(&pasted).stdout, scored.stdout);
+    record(&form.replace("model = ", "# model = ")).expect(2, "solver.model");
     let unproved = record(&complete.replace("lower_bound = true", "lower_bound = false"))
         .expect(0, "\"score\": 0");
     record(&complete.replace("# budget_seconds = 43200", "budget_seconds = 60"))

@@ -245,6 +245,22 @@ mod tests {
         }
     }
 
+    /// The figures are those of an independent enumeration, in github.com/VonEquinox/DiskCoveringSolve.
+    #[test]
+    fn with_the_cuts_on_the_counts_are_the_published_ones() {
+        let cuts = |radius: i64| Cuts::new(ONE / 1_000_000 * radius / 1_000_000 * radius);
+        for (disks, cuts, count) in [
+            (13, cuts(346_646), 1761),
+            (14, cuts(331_733), 7232),
+            (15, cuts(318_143).up_to_four_rods(), 43_014),
+            (16, cuts(308_220), 176),
+            (18, cuts(290_168), 16_220),
+        ] {
+            let found = (3..=disks).map(|rim| triangulations(rim, disks, cuts, &|| false).len());
+            assert_eq!(found.sum::<usize>(), count, "{disks}");
+        }
+    }
+
     /// Steps 1 to 3 together, against triangulations and angles that come from real coverings.
     #[test]
     #[allow(

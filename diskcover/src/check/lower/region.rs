@@ -23,6 +23,12 @@ impl Cuts {
         }))
     }
 
+    /// The same without the limit for 6 rods.
+    #[cfg(test)]
+    pub fn up_to_four_rods(self) -> Self {
+        Self([self.0[0], self.0[1], TURN / 2])
+    }
+
     /// The limit for two disks that are joined by one or two edges.
     pub fn across(self, edges: usize) -> i32 {
         self.0[edges]

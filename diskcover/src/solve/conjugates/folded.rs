@@ -4,6 +4,7 @@
 use dashu_int::IBig;
 use num_complex::Complex64;
 
+use super::long;
 use crate::certificate::Frame;
 use crate::certificate::system::Equation;
 use crate::numeric::dense::Matrix;
@@ -87,7 +88,9 @@ impl Folded {
 
     /// The frame's unknowns at a regular root, and then 1, times 2^`places`.
     pub fn unknowns(&self, root: &[Complex64], places: usize) -> Option<Vec<Gaussian>> {
-        let mut merged = Refiner::new(&self.equations, root)?.at(places)?;
+        let steered =
+            Refiner::new(&self.equations, root).and_then(|mut refiner| refiner.at(places));
+        let mut merged = steered.or_else(|| long::refine(&self.equations, root, places))?;
         merged.push(Gaussian::new(IBig::ONE << places, IBig::ZERO));
         let unfold = |&(index, sign): &(usize, i64)| {
             Gaussian::new(&merged[index].re * sign, &merged[index].im * sign)

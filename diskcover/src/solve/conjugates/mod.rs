@@ -4,6 +4,7 @@
 //! are recognised as fractions. All of that is guesswork, which the checker confirms or rejects.
 
 mod folded;
+mod long;
 mod monodromy;
 mod product;
 mod reduced;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contacts::Contacts;
 use super::field::{Generator, Numbers};
-use super::newton::{Gaussian, evaluate, to_float};
+use super::newton::{Gaussian, evaluate, rescaled, to_float};
 use crate::algebra::{Fraction, Poly};
 use crate::certificate::system::Equation;
 use crate::certificate::{Field, Folder, Stored};
@@ -41,7 +42,9 @@ const SPARE_PLACES: usize = 192;
 /// Why the field was not found.
 #[derive(Debug, thiserror::Error)]
 pub enum Stop {
-    #[error("lattice reduction found none, and the contacts are too degenerate for continuation")]
+    #[error(
+        "lattice reduction found none, and continuation cannot serve these contacts or their symmetry"
+    )]
     Degenerate,
     #[error("the time ran out with {0} conjugates of the radius found; raise --budget to go on")]
     Collecting(usize),
@@ -105,7 +108,7 @@ pub fn by_conjugates(
 ) -> Result<(Field, Poly), Stop> {
     let (generator, formula) = numbers.simplest_generator(&contacts.root);
     let search = Search {
-        reduced: Reduced::new(&contacts.frame, &contacts.root),
+        reduced: Reduced::new(&contacts.frame, &contacts.root).ok_or(Stop::Degenerate)?,
         folded: Folded::new(&contacts.frame, &contacts.root).ok_or(Stop::Degenerate)?,
         generator,
         formula,
@@ -222,8 +225,7 @@ impl Search<'_> {
     }
 
     fn generator_at(&self, unknowns: &[Gaussian], places: usize) -> Gaussian {
-        let value = evaluate(&self.formula, unknowns);
-        Gaussian::new(value.re >> places, value.im >> places)
+        rescaled(&evaluate(&self.formula, unknowns), 2 * places, places)
     }
 
     /// The linear relations among the values, read off the roots of least size.

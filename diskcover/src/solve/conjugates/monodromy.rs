@@ -19,6 +19,8 @@ use crate::progress::{Deadline, Progress};
 
 /// Values of t this close, relatively, belong to one solution or to its images under symmetry.
 const SAME: f64 = 1e-9;
+/// The size of the torques in each fibre. A solution with large multipliers moves only under large torques.
+const SCALES: [f64; 6] = [1.0, 1.0, 8.0, 64.0, 2.0, 512.0];
 /// The paths that are tracked between two looks at the clock.
 const BATCH: usize = 64;
 
@@ -95,8 +97,10 @@ impl<'a> Monodromy<'a> {
     }
 
     fn add_fibre(&mut self) {
+        let scale = SCALES[(self.fibres.len() - 1) % SCALES.len()];
         let torque = |product: &Product| {
-            let size = f64::from(product.is_rod) * self.rng.random_range(-1.0..1.0f64).exp2();
+            let size =
+                f64::from(product.is_rod) * scale * self.rng.random_range(-1.0..1.0f64).exp2();
             Complex64::from_polar(size, self.rng.random_range(0.0..TAU))
         };
         let torques = self

@@ -43,7 +43,8 @@ pub struct Reduced {
 }
 
 /// The relations, each as terms in z_0, z'_0, z_1, ... that sum to zero.
-fn linear_relations(frame: &Frame, points: &[Vector]) -> Vec<Form> {
+/// A rotation whose cosine is irrational gives `None`, since some conjugates turn by another angle.
+fn linear_relations(frame: &Frame, points: &[Vector]) -> Option<Vec<Form>> {
     let one = Complex64::ONE;
     let joined = |u: usize, v: usize| frame.rods.contains(&[u, v]) || frame.rods.contains(&[v, u]);
     let neighbours: Vec<Vec<usize>> = (0..frame.nodes)
@@ -87,6 +88,7 @@ fn linear_relations(frame: &Frame, points: &[Vector]) -> Vec<Form> {
             continue;
         };
         has_mirror |= mirrored;
+        (mirrored || (2.0 * turn.re - (2.0 * turn.re).round()).abs() < ZERO).then_some(())?;
         for (u, &v) in images.iter().enumerate() {
             let side = usize::from(mirrored);
             relations.extend([
@@ -97,7 +99,7 @@ fn linear_relations(frame: &Frame, points: &[Vector]) -> Vec<Form> {
     }
     // A mirror fixes the orientation. Without one, node 0 stays on the axis.
     relations.extend((!has_mirror).then(|| vec![(0, one), (1, -one)]));
-    relations
+    Some(relations)
 }
 
 /// A basis of the vectors that satisfy the relations.
@@ -127,8 +129,8 @@ fn clear(vectors: &mut [Vec<Complex64>], form: &Form, dual: &[Complex64]) {
 }
 
 impl Reduced {
-    /// Reduces a frame at its root.
-    pub fn new(frame: &Frame, root: &[f64]) -> Self {
+    /// Reduces a frame at its root, unless its conjugates differ in their symmetry.
+    pub fn new(frame: &Frame, root: &[f64]) -> Option<Self> {
         let one = Complex64::ONE;
         let points: Vec<Vector> = root[..2 * frame.nodes]
             .as_chunks()
@@ -150,7 +152,7 @@ impl Reduced {
             .collect();
 
         // The coordinates are themselves forms of the products, which keeps most forms to one term.
-        let mut free = null_space(&linear_relations(frame, &points), position.len());
+        let mut free = null_space(&linear_relations(frame, &points)?, position.len());
         let (mut basis, mut definitions) = (Vec::new(), Vec::new());
         for form in all.iter().flat_map(|product| &product.forms) {
             if let Some(dual) = take_dual(&mut free, form) {
@@ -199,13 +201,13 @@ impl Reduced {
         let nodes = (0..frame.nodes)
             .map(|u| node_forms(u).each_ref().map(in_coordinates))
             .collect();
-        Self {
+        Some(Self {
             coordinates,
             products,
             nodes,
             definitions,
             start,
-        }
+        })
     }
 
     /// The number of unknowns.
