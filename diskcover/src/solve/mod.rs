@@ -286,3 +286,39 @@ fn save_algebra(
     coverage::check(&geometry.root, &geometry.covering)?;
     Ok(folder.save(&geometry.covering)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_routes_give_one_polynomial_and_a_field_that_checks() {
+        let (progress, deadline) = (Progress::silent(), Deadline::after(Duration::MAX));
+        let starts = search::default_starts(12);
+        let centres = best_centres(12, starts, 0, &progress).unwrap();
+        let (contacts, geometry) = certify(
+            12,
+            &Found {
+                starts,
+                seed: 0,
+                centres,
+            },
+        )
+        .unwrap();
+        let equations = contacts.frame.square_system(&contacts.spare);
+        let numbers = &mut Numbers::new(&contacts.frame, &equations, &contacts.root).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = Folder::new(scratch.path());
+        let routes = [
+            relation::by_lattices(numbers, &FALLBACK_DEGREES[2..], deadline).unwrap(),
+            conjugates::by_conjugates(&contacts, numbers, &folder, deadline, &progress).unwrap(),
+        ];
+        let [first, second] = routes.map(|(field, multiple)| {
+            let exact = check::field::check(&mut geometry.root.clone(), &field).unwrap();
+            let (polynomial, minimality) = minimal::of_radius(numbers, &multiple).unwrap();
+            check::polynomial::check(&exact, &polynomial, &minimality).unwrap();
+            polynomial
+        });
+        assert_eq!((first.degree(), &first), (37, &second));
+    }
+}
