@@ -57,6 +57,13 @@ fn a_width_may_be_typed_in_any_way() {
 }
 
 #[test]
+fn a_width_too_long_as_a_fraction_reaches_the_packer() {
+    let width = format!("1.{}", "3".repeat(100));
+    let run = Scratch::new().run(&format!("pack 3 {width} --budget 0.01"));
+    assert_eq!(feasible(&run.exits(0)).0.to_json()["width"], width);
+}
+
+#[test]
 fn bad_arguments_are_refused_before_any_search() {
     let scratch = Scratch::new();
     for (arguments, cause) in [

@@ -102,7 +102,11 @@ impl fmt::Debug for Packer {
 }
 
 fn input_line(instance: &Instance, options: &RunOptions) -> String {
-    let (n, width, fuel) = (instance.n(), instance.width(), options.fuel);
+    let (n, width, fuel) = (
+        instance.n(),
+        exact::write_number(instance.width()),
+        options.fuel,
+    );
     let seed = options.seed.map(|seed| format!(r#","seed":{seed}"#));
     let seed = seed.unwrap_or_default();
     format!("{{\"n\":{n},\"width\":\"{width}\",\"fuel\":{fuel}{seed}}}\n")
