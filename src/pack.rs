@@ -45,7 +45,7 @@ pub struct Args {
 fn parse_width(text: &str) -> anyhow::Result<Rational> {
     let width = exact::parse_written(text.trim()).context("write it like 3/2 or 1.5")?;
     // The worker's grammar sets the longest width that a packer is given.
-    let width = exact::parse_number(&width.reduced().to_string())?;
+    let width = exact::parse_number(&exact::write_number(&width.reduced()))?;
     ensure!(terms::widths().contains(&width), packer::width_rule());
     Ok(width)
 }
