@@ -225,6 +225,8 @@ fn a_missing_wasm_target_is_named_with_its_cure() {
 
 #[test]
 fn ctrl_c_ends_a_run_and_leaves_no_result() {
+    // A background job ignores SIGINT, and its children inherit that unless it has a handler.
+    ctrlc::set_handler(|| std::process::exit(130)).unwrap();
     let scratch = with_earlier_result();
     scratch.write("packer.wasm", scripted("", "", "(loop (br 0))"));
     let mut child = scratch.command(RUN).stderr(Stdio::piped()).spawn().unwrap();
