@@ -1,14 +1,14 @@
 //! The code that building a packer runs natively, outside the sandbox.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::checkout::PACKER_FOLDER;
+use crate::packer::build::tool;
 
 const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
 /// The crates.io packages with build code that the shipped packer depends on.
@@ -107,8 +107,7 @@ impl Package {
 }
 
 fn cargo(folder: &Path, arguments: &str) -> anyhow::Result<String> {
-    let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .current_dir(folder)
+    let output = tool("CARGO", "cargo", folder)
         .args(arguments.split(' '))
         .stderr(Stdio::inherit())
         .output()

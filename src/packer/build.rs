@@ -60,7 +60,7 @@ fn target_is_missing(folder: &Path) -> bool {
 }
 
 /// Runs in `folder`, where rustup and cargo find the checkout's toolchain and flags.
-fn tool(variable: &str, name: &str, folder: &Path) -> Command {
+pub fn tool(variable: &str, name: &str, folder: &Path) -> Command {
     let mut command = Command::new(env::var_os(variable).unwrap_or_else(|| name.into()));
     command.current_dir(folder);
     command

@@ -1,6 +1,6 @@
 //! Which packer runs.
 
-mod build;
+pub mod build;
 pub mod diagnosis;
 mod shipped;
 
