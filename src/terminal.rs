@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, Table};
-use exact::cut_decimal;
+use exact::{Rational, cut_decimal};
 
 const RATIO_PLACES: usize = 10;
 
@@ -49,10 +49,13 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
 
 /// A score for a table. It is cut, not rounded, so that a near miss does not show as 1.
 pub fn ratio_cell(ratio: f64) -> String {
-    // The shortest decimal that reads back, since the float nearest 0.48 lies just below it.
-    let printed = exact::parse_written(&format!("{ratio:e}"));
-    printed.map_or_else(
-        |_| ratio.to_string(),
+    as_printed(ratio).map_or_else(
+        || ratio.to_string(),
         |ratio| cut_decimal(&ratio, RATIO_PLACES),
     )
+}
+
+/// The shortest decimal that reads back, since the float nearest 0.48 lies just below it.
+pub fn as_printed(float: f64) -> Option<Rational> {
+    exact::parse_written(&format!("{float:e}")).ok()
 }

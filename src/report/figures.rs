@@ -3,7 +3,7 @@
 use exact::{Rational, cut_decimal, scientific_down, scientific_up};
 
 use crate::run_folder::InstanceRecord;
-use crate::terminal::ratio_cell;
+use crate::terminal::{as_printed, ratio_cell};
 
 /// A ratio this close to 1 ties with the reference, whose last published digits are noise.
 pub const TIE: f64 = 1e-10;
@@ -22,17 +22,15 @@ pub fn ratio_text(ratio: Option<f64>) -> String {
 /// 1 minus the ratio, rounded up.
 pub fn shortfall_text(ratio: Option<f64>) -> String {
     let one = Rational::from_integer(1.into());
-    exact_of(ratio).map_or(NONE.into(), |ratio| match ratio > one {
-        true => format!("-{}", scientific_down(&(ratio - one))),
-        false => scientific_up(&(one - ratio)),
-    })
+    ratio
+        .and_then(as_printed)
+        .map_or(NONE.into(), |ratio| match ratio > one {
+            true => format!("-{}", scientific_down(&(ratio - one))),
+            false => scientific_up(&(one - ratio)),
+        })
 }
 
 pub fn sum_text(sum: Option<&str>) -> String {
     let sum = sum.and_then(|sum| exact::parse_written(sum).ok());
     sum.map_or(NONE.into(), |sum| cut_decimal(&sum, PLACES))
-}
-
-fn exact_of(float: Option<f64>) -> Option<Rational> {
-    exact::parse_written(&format!("{:e}", float?)).ok()
 }
