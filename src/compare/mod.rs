@@ -67,10 +67,11 @@ impl Args {
         };
         note(format_args!("rule: {source}"));
         let comparison = Comparison::new(runs, means, &rule);
+        let lines = comparison.lines();
         if self.json {
             print(serde_json::to_string(&comparison)?)?;
         } else {
-            let (table, lines) = (comparison.table(), comparison.lines());
+            let table = comparison.table();
             print(format_args!("{table}\n\n{}", lines.join("\n")))?;
         }
         for warning in &comparison.warnings {
@@ -80,7 +81,7 @@ impl Args {
             .out
             .clone()
             .unwrap_or(self.second.join(COMPARISON_FILE));
-        let page = report::comparison_page(runs, &comparison.lines(), &comparison.warnings);
+        let page = report::comparison_page(runs, &lines, &comparison.warnings);
         match page.and_then(|page| Ok(write_atomically(&path, page)?)) {
             Ok(()) => note(format_args!("the page is {}", path.display())),
             // Results may lie in a folder that cannot be written, and the verdict stands anyway.
