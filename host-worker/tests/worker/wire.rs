@@ -199,7 +199,10 @@ fn w10_a_stalled_request_holds_nobody_up_and_is_closed() {
 fn past_its_queue_the_worker_refuses_at_once() {
     const QUEUE: usize = 3;
     let worker = endless_worker(QUEUE);
-    let search = occupy(&worker);
+    // `occupy` frees the core between its two items. One thread serves every connection, so a
+    // lone endless item has the core by the time that a later request is answered.
+    let search = worker.client.send_items(&[item(3)]);
+    worker.client.assert_healthy();
     // Until the endless search is dropped, the only reply that can come is a refusal.
     let (sender, statuses) = std::sync::mpsc::channel();
     for _ in 0..QUEUE + 2 {
