@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::Cli;
-use crate::terminal::{self, Verdict};
+use terminal::Verdict;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

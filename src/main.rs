@@ -3,7 +3,6 @@
 mod audit;
 mod budget;
 mod check;
-mod checkout;
 mod compare;
 mod completions;
 mod new;
@@ -12,16 +11,11 @@ mod packer;
 mod report;
 mod run;
 mod run_folder;
-mod terminal;
+mod table;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use terminal::Verdict;
-
-/// The exit code for bad input or usage, which clap uses too.
-const BAD_INPUT: u8 = 2;
 
 /// An exact, deterministic circle-packing benchmark, and a packer for it
 #[derive(Parser)]
@@ -52,7 +46,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let main_job = || Command::Run(run::Args::default());
-    let verdict = match Cli::parse().command.unwrap_or_else(main_job) {
+    let verdict = match terminal::arguments::<Cli>()
+        .command
+        .unwrap_or_else(main_job)
+    {
         Command::Run(args) => args.execute(),
         Command::Pack(args) => args.execute(),
         Command::Check(args) => args.execute(),
@@ -61,12 +58,5 @@ fn main() -> ExitCode {
         Command::New(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     };
-    match verdict {
-        Ok(Verdict::Yes) => ExitCode::SUCCESS,
-        Ok(Verdict::No) => ExitCode::FAILURE,
-        Err(error) => {
-            terminal::note(format_args!("error: {error:#}"));
-            ExitCode::from(BAD_INPUT)
-        }
-    }
+    terminal::exit(verdict)
 }

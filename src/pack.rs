@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use exact::{Instance, MAX_CIRCLES, Packing, Rational, Rectangle, check_output, cut_decimal, grid};
-use grader::write_atomically;
 use host_worker::{Ending, Failure, Run, RunOptions, terms};
 use serde_json::Value;
+use store::files;
 
 use crate::budget::Budget;
 use crate::packer::{self, diagnosis::with_depth};
 use crate::run_folder::{PackingLine, SUM_PLACES};
-use crate::terminal::{Verdict, note, print};
+use terminal::{Verdict, note, print};
 
 /// The shipped packer prints its first line within this share of the budget.
 const FIRST_LINE_BUDGET: f64 = 0.01;
@@ -76,7 +76,7 @@ impl Args {
         ));
         print(PackingLine::new(&instance, &packing, None))?;
         if let Some((path, format)) = out {
-            write_atomically(path, format.write(&Rectangle::of(&instance), &packing))?;
+            files::write(path, format.write(&Rectangle::of(&instance), &packing))?;
         }
         Ok(Verdict::Yes)
     }
@@ -116,16 +116,6 @@ fn checked(instance: &Instance, output: &Value) -> Result<Packing, String> {
 /// Finds what is wrong with `--out` before the search is paid for.
 fn destination(path: &Path) -> anyhow::Result<(&Path, formats::Format)> {
     let format = formats::Format::of_path(path)?;
-    ensure!(
-        !path.is_dir(),
-        "cannot write {}: it is a folder",
-        path.display()
-    );
-    let absolute = std::path::absolute(path)?;
-    ensure!(
-        absolute.parent().is_some_and(Path::is_dir),
-        "cannot write {}: its folder does not exist",
-        path.display()
-    );
+    files::ensure_writable(path)?;
     Ok((path, format))
 }

@@ -222,7 +222,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         bytes => bytes?,
     };
-    let text = grader::files::decode_text(&bytes).with_context(|| damaged(path))?;
+    let text = store::files::decode_text(&bytes).with_context(|| damaged(path))?;
     let Versioned { schema } = serde_json::from_str(&text).with_context(|| damaged(path))?;
     ensure!(
         schema == SCHEMA,

@@ -13,12 +13,9 @@
 //! ```
 
 mod best_known;
-mod contacts;
-mod drawing;
 mod read;
 mod write;
 
 pub use best_known::{BestKnown, best_known};
-pub use drawing::Drawing;
 pub use read::{Claim, Columns, Entry, Frame, Options, Origin, ReadError, limits, read};
 pub use write::{Format, UnknownFormat};

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use drawing::Drawing;
 use exact::unreduced::{compare, half};
 use exact::{Circle, Packing, Rational, Rectangle, full_decimal, full_number};
 use num_traits::One;
 
-use crate::Drawing;
+/// Opens the description of a drawing whose circles keep their digits.
+pub(crate) const EXACT_MARK: &str = "sumradii packing 1, ";
 
 /// A layout to write. JSON is exact. The others hold decimals, so a circle with a number such as
 /// 1/3 shrinks, by under 3 parts in 10^29.
@@ -53,7 +55,7 @@ impl Format {
             Self::Json => json(rectangle, packing),
             Self::Csv => csv(rectangle, packing),
             Self::Pck => pck(rectangle, packing),
-            Self::Svg => format!("{}\n", Drawing::new(rectangle, packing).exact()),
+            Self::Svg => svg(rectangle, packing),
         }
     }
 }
@@ -106,16 +108,22 @@ fn pck(rectangle: &Rectangle, packing: &Packing) -> String {
     text
 }
 
+fn svg(rectangle: &Rectangle, packing: &Packing) -> String {
+    let description = format!("{EXACT_MARK}{}", sides(rectangle));
+    let drawing = Drawing::new(rectangle, packing).spelled(decimal_rows(packing), description);
+    format!("{drawing}\n")
+}
+
 fn is_unit_square(rectangle: &Rectangle) -> bool {
     rectangle.width.is_one() && rectangle.height.is_one()
 }
 
-pub(crate) fn sides(rectangle: &Rectangle) -> String {
+fn sides(rectangle: &Rectangle) -> String {
     let [width, height] = [&rectangle.width, &rectangle.height].map(full_number);
     format!("width = {width}, height = {height}")
 }
 
-pub(crate) fn decimal_rows(packing: &Packing) -> Vec<[String; 3]> {
+fn decimal_rows(packing: &Packing) -> Vec<[String; 3]> {
     let row = |Circle { x, y, r }: &Circle| [x, y, r].map(full_number);
     in_decimals(packing).circles.iter().map(row).collect()
 }

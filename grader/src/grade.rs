@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use exact::{Packing, Rational, check, score};
 use serde_json::Value;
+use store::Entry;
 
-use crate::{Client, Entry, Fault};
+use crate::{Client, Fault};
 
 /// What a feasible packing earned.
 #[derive(Debug, Clone)]

@@ -9,8 +9,9 @@ use std::time::Duration;
 use exact::{CONTRACT_VERSION, mean, rounded_sum, to_f64};
 use serde::{Deserialize, Serialize};
 
-use crate::files::write_atomically;
-use crate::{Graded, InstanceSet, RunFault};
+use store::{InstanceSet, files};
+
+use crate::{Graded, RunFault};
 
 /// The file that holds a run's verdict.
 pub const RESULT_FILE: &str = "result.json";
@@ -200,7 +201,7 @@ impl RunResult {
 
 /// Writes `value` as one line of JSON, atomically.
 pub fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write_atomically(path, serde_json::to_string(value)? + "\n")
+    files::write_public(path, serde_json::to_string(value)? + "\n")
 }
 
 /// Keeps the kinds within the contract's limit, by adding the rarest up as `other`.

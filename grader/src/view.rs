@@ -6,8 +6,9 @@ use std::path::Path;
 use exact::Rectangle;
 use serde_json::{Value, json};
 
+use crate::Graded;
 use crate::result::SCHEMA;
-use crate::{Graded, InstanceSet, write_atomically};
+use store::{InstanceSet, files};
 
 /// The file that holds the pictures.
 pub const VIEW_FILE: &str = "view.json";
@@ -25,7 +26,7 @@ pub fn write_view(folder: &Path, set: &InstanceSet, graded: &[Graded]) -> io::Re
             continue;
         };
         let caption = format!("{:.MAX_CAPTION$}", entry.instance.to_string());
-        let svg = formats::Drawing::new(&Rectangle::of(&entry.instance), packing).to_string();
+        let svg = drawing::Drawing::new(&Rectangle::of(&entry.instance), packing).to_string();
         let panel = json!({"kind": "svg", "caption": caption, "svg": svg});
         let needed = panel.to_string().len() + ",".len();
         if bytes + needed <= MAX_BYTES {
@@ -36,5 +37,5 @@ pub fn write_view(folder: &Path, set: &InstanceSet, graded: &[Graded]) -> io::Re
     if panels.is_empty() {
         return Ok(());
     }
-    write_atomically(&folder.join(VIEW_FILE), view(&panels))
+    files::write_public(&folder.join(VIEW_FILE), view(&panels))
 }

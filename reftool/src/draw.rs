@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::line::Line;
 use crate::set_file::SetFile;
-use crate::{Outcome, checkout};
+use crate::{Outcome, hidden};
 
 const SIZES: RangeInclusive<usize> = 20..=100;
 const LARGEST_DENOMINATOR: i64 = 12;
@@ -38,7 +38,7 @@ pub struct Draw {
 impl Draw {
     /// Runs the command.
     pub fn run(self) -> Result<Outcome> {
-        if let Some(refusal) = checkout::refuse_inside(&self.out)? {
+        if let Some(refusal) = hidden::refuse_inside(&self.out)? {
             return Ok(refusal);
         }
         if self.out.exists() {
@@ -86,7 +86,7 @@ impl Draw {
 
 /// Every instance that the rules allow, but for the sample's.
 fn outside_sample() -> Result<Vec<Instance>> {
-    let sample = grader::set::parse_lines(SAMPLE, |_, instance, _| Ok(instance))?;
+    let sample = store::set::parse_lines(SAMPLE, |_, instance, _| Ok(instance))?;
     let fractions = (1..=LARGEST_DENOMINATOR)
         .flat_map(|q| (q..=2 * q).map(move |p| Rational::new(p.into(), q.into())));
     let widths: BTreeSet<Rational> = fractions.collect();

@@ -124,7 +124,7 @@ fn keep_records(lines: &[Line], folder: &Path) -> Result<Vec<String>> {
             "circles": backing.provenance.circles,
         });
         fs_err::create_dir_all(folder)?;
-        grader::write_atomically(&path, format!("{record}\n"))?;
+        store::files::write(&path, format!("{record}\n"))?;
     }
     Ok(records)
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use exact::Packing;
-use grader::files::{read_at_most, sha256_hex};
-use grader::set::{MAX_FILE_BYTES, parse_lines};
+use store::files::{read_at_most, sha256_hex};
+use store::set::{MAX_FILE_BYTES, parse_lines};
 
 use crate::line::Line;
 use crate::provenance::{Origin, TOOL};

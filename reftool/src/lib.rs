@@ -1,4 +1,4 @@
-//! Instance sets and their references. `docs/references.md` is the manual.
+//! Instance sets and their references. `reftool/README.md` is the manual.
 
 pub mod draw;
 pub mod hunt;
@@ -7,7 +7,7 @@ pub mod polish;
 pub mod solve;
 pub mod verify;
 
-mod checkout;
+mod hidden;
 mod import;
 mod line;
 mod provenance;

@@ -47,7 +47,7 @@ impl Line {
 
     /// Fails if the line has a provenance of ours that is damaged.
     pub fn from_json(number: usize, instance: Instance, object: Value) -> Result<Self> {
-        let reference = grader::set::reference(&object)?;
+        let reference = store::set::reference(&object)?;
         let mut others: Map<String, Value> = serde_json::from_value(object)?;
         others.retain(|key, _| !["n", "width", "ref"].contains(&key.as_str()));
         let shard = others

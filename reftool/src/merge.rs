@@ -9,7 +9,7 @@ use crate::line::Line;
 use crate::set_file::{self, SetFile};
 use crate::shard::{ShardMark, instances_sha256};
 use crate::summary::summary;
-use crate::{Outcome, checkout};
+use crate::{Outcome, hidden};
 
 /// Joins the shards of `solve --shard` into the file that one machine would have written
 #[derive(Debug, clap::Args)]
@@ -39,7 +39,7 @@ impl Merge {
             .iter()
             .map(|path| Part::read(path))
             .collect::<Result<_>>()?;
-        if let Some(refusal) = checkout::refuse_leak(parts[0].path, &self.out)? {
+        if let Some(refusal) = hidden::refuse_leak(parts[0].path, &self.out)? {
             return Ok(refusal);
         }
         let faults = faults(&parts);
@@ -90,7 +90,7 @@ impl<'a> Part<'a> {
 fn faults(parts: &[Part]) -> Vec<String> {
     let (first, count) = (
         &parts[0],
-        parts[0].mark.whole.shards.min(grader::set::MAX_INSTANCES),
+        parts[0].mark.whole.shards.min(store::set::MAX_INSTANCES),
     );
     let (mut faults, mut seen) = (Vec::new(), BTreeMap::new());
     for Part { path, mark, .. } in parts {

@@ -66,7 +66,7 @@ impl Polish {
             eprintln!("{}", gains.join("\n"));
             return Ok(Outcome::Yes(text));
         };
-        grader::write_atomically(&out, text)?;
+        store::files::write(&out, text)?;
         Ok(Outcome::Yes(gains.join("\n")))
     }
 }

@@ -91,6 +91,6 @@ impl Provenance {
             searched,
             circles,
         ));
-        grader::files::sha256_hex(&text.expect("a provenance is plain data"))
+        store::files::sha256_hex(&text.expect("a provenance is plain data"))
     }
 }

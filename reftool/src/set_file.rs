@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use grader::files::read_at_most;
-use grader::set::{MAX_FILE_BYTES, parse_lines};
+use store::files::read_at_most;
+use store::set::{MAX_FILE_BYTES, parse_lines};
 
 use crate::line::Line;
 
@@ -95,7 +95,7 @@ impl SetFile {
             fs_err::create_dir_all(folder)?;
         }
         if now.as_deref() != Some(text.as_bytes()) {
-            grader::write_atomically(&self.path, &text)?;
+            store::files::write(&self.path, &text)?;
         }
         self.on_disk = Some(text.into_bytes());
         Ok(())

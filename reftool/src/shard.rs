@@ -79,5 +79,5 @@ pub fn instances_sha256(lines: &[Line]) -> String {
         .iter()
         .map(|line| line.instance.to_json().to_string())
         .collect();
-    grader::files::sha256_hex(list.as_bytes())
+    store::files::sha256_hex(list.as_bytes())
 }

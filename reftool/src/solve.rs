@@ -10,7 +10,7 @@ use crate::runs::{Job, search_and_save};
 use crate::set_file::{self, SetFile};
 use crate::shard::Shard;
 use crate::summary::summary;
-use crate::{Outcome, checkout};
+use crate::{Outcome, hidden};
 
 /// Gives each instance a reference, or raises the one it has. Run it again to resume
 #[derive(Debug, clap::Args)]
@@ -44,7 +44,7 @@ impl Solve {
         let effort = Effort::new(self.seed, self.budget);
         let mut lines = set_file::read(&self.file)?;
         let out = self.out.as_ref().unwrap_or(&self.file);
-        if let Some(refusal) = checkout::refuse_leak(&self.file, out)? {
+        if let Some(refusal) = hidden::refuse_leak(&self.file, out)? {
             return Ok(refusal);
         }
         for line in &lines {

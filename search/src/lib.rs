@@ -1,7 +1,7 @@
 //! The search for circles in a rectangle with the largest sum of radii.
 //!
 //! One source builds for the sandbox and for native targets. Work is counted, never timed, so the
-//! same task gives the same packings everywhere. `docs/packer.md` describes the method.
+//! same task gives the same packings everywhere. `search/README.md` describes the method.
 //!
 //! ```
 //! use search::{Problem, Task, solve};

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::Stdio;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::PACKER_FOLDER;
-use crate::packer::build::tool;
+use checkout::PACKER_FOLDER;
 
 const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
 /// The crates.io packages with build code that the shipped packer depends on.
@@ -107,9 +105,8 @@ impl Package {
 }
 
 fn cargo(folder: &Path, arguments: &str) -> anyhow::Result<String> {
-    let output = tool("CARGO", "cargo", folder)
+    let output = checkout::cargo(folder)
         .args(arguments.split(' '))
-        .stderr(Stdio::inherit())
         .output()
         .context("cannot start cargo; install Rust with rustup, or name a built .wasm file")?;
     ensure!(

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use anyhow::Context;
 use host_worker::read_module;
 
-use crate::checkout::{self, PACKER_FOLDER};
 use crate::packer::{self, Chosen, Origin};
-use crate::terminal::{Verdict, print};
+use checkout::PACKER_FOLDER;
+use terminal::{Verdict, print};
 
 use findings::{Findings, Module};
 

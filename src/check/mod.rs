@@ -14,9 +14,9 @@ use exact::{Allowance, Rational, parse_written};
 use formats::{Columns, Entry, Frame, Options};
 use num_traits::Signed;
 
-use crate::terminal::{Verdict, note, print};
 use finding::Finding;
 use repair::Destination;
+use terminal::{Verdict, note, print};
 
 /// Check anyone's packing exactly, with no tolerance
 ///

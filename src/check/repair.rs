@@ -6,8 +6,7 @@ use anyhow::ensure;
 use exact::unreduced::subtract;
 use exact::{Rational, Survey, survey};
 use formats::{Entry, Format, Options};
-use grader::write_atomically;
-use same_file::Handle;
+use store::files;
 
 use super::finding::Finding;
 
@@ -31,17 +30,8 @@ impl<'a> Destination<'a> {
             path != Path::new("-"),
             "standard output holds the verdict; give --repair a file"
         );
-        if let Ok(existing) = path.symlink_metadata() {
-            let input = input.map_or_else(Handle::stdin, Handle::from_path)?;
-            ensure!(
-                !path.is_file() || Handle::from_path(path)? != input,
-                "{name} is the input, which is never overwritten; give --repair another file"
-            );
-            ensure!(
-                existing.is_file(),
-                "{name} is not a plain file; give --repair another"
-            );
-        }
+        files::ensure_not_input(path, input)?;
+        files::ensure_writable(path)?;
         let format = Format::of_path(path).unwrap_or(Format::Json);
         ensure!(
             packings == 1 || format == Format::Json,
@@ -95,7 +85,7 @@ impl<'a> Destination<'a> {
             [only] => format!("{only}\n"),
             _ => format!("[\n{}\n]\n", files.join(",\n")),
         };
-        write_atomically(self.path, text)?;
+        files::write(self.path, text)?;
         Ok(format!("wrote {name}"))
     }
 }

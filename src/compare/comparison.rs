@@ -6,7 +6,7 @@ use super::bootstrap::Bootstrap;
 use super::rule::{Change, Rule};
 use crate::budget::partial_notice;
 use crate::run_folder::RunFolder;
-use crate::terminal::{ratio_cell, table};
+use crate::table::{ratio_cell, table};
 
 /// A statistic, with its paired 95% interval where every resample defines one.
 #[derive(Serialize)]

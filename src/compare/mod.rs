@@ -7,13 +7,13 @@ mod rule;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use grader::write_atomically;
+use store::files;
 
 use crate::report;
 use crate::run_folder::{COMPARISON_FILE, RunFolder};
-use crate::terminal::{Verdict, note, print};
 use comparison::Comparison;
 use rule::Rule;
+use terminal::{Verdict, note, print};
 
 /// Say whether the second run is a step beyond the first
 ///
@@ -82,7 +82,7 @@ impl Args {
             .clone()
             .unwrap_or(self.second.join(COMPARISON_FILE));
         let page = report::comparison_page(runs, &lines, &comparison.warnings);
-        match page.and_then(|page| Ok(write_atomically(&path, page)?)) {
+        match page.and_then(|page| Ok(files::write(&path, page)?)) {
             Ok(()) => note(format_args!("the page is {}", path.display())),
             // Results may lie in a folder that cannot be written, and the verdict stands anyway.
             Err(error) if self.out.is_none() => note(format_args!("warning: no page: {error:#}")),

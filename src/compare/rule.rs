@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use exact::{Rational, parse_number};
-use grader::files::{decode_text, read_at_most};
 use grader::result::METRIC;
 use serde::Deserialize;
+use store::files::{decode_text, read_at_most};
 
-use crate::checkout::{self, SETTINGS_FILE};
+use checkout::SETTINGS_FILE;
 
 const BUILT_IN_SETTINGS: &str = include_str!("../../autoresearch.toml");
 const MAX_FILE_BYTES: u64 = 1 << 20;

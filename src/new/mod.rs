@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use grader::write_atomically;
+use store::files;
 
-use crate::terminal::{Verdict, note};
+use terminal::{Verdict, note};
 
 const FILES: [(&str, &str); 6] = [
     // Cargo would leave a folder that holds a Cargo.toml out of our package.
@@ -46,7 +46,7 @@ impl Args {
         for (name, text) in FILES {
             let path = self.dir.join(name);
             fs_err::create_dir_all(path.parent().unwrap_or(&self.dir))?;
-            write_atomically(&path, text)?;
+            files::write(&path, text)?;
         }
         note(format_args!(
             "made a packer in {dir}. Edit src/main.rs there, and score it with:\n  \

@@ -1,6 +1,5 @@
 //! Which packer runs.
 
-pub mod build;
 pub mod diagnosis;
 mod shipped;
 
@@ -10,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use host_worker::{Packer, Rejection, read_module};
 
-use crate::checkout::{self, PACKER_FOLDER};
-use crate::terminal::note;
+use checkout::PACKER_FOLDER;
+use terminal::note;
 
 /// Where a packer came from.
 pub enum Origin {
@@ -26,21 +25,24 @@ pub struct Chosen {
     pub origin: Origin,
 }
 
-/// The named file; or else the checkout's packer, freshly built; or else the shipped one.
+/// The named file; or else the checkout's packer, freshly built. The shipped module stands for a
+/// checkout whose packer is unedited, and serves where there is no checkout.
 pub fn choose(file: Option<&Path>) -> anyhow::Result<Chosen> {
+    let checkout = checkout::find();
     let (bytes, origin) = if let Some(file) = file {
-        let bytes = read_module(file).context("--packer must name a built .wasm file")?;
+        let bytes = read_module(file).context("the packer must be a built .wasm file")?;
         (bytes, Origin::File(file.to_owned()))
-    } else if let Some(checkout) = checkout::find() {
-        let folder = checkout.join(PACKER_FOLDER);
-        note(format_args!("building {}", folder.display()));
-        let bytes = read_module(&build::build(&folder)?)?;
-        (bytes, Origin::Checkout)
-    } else {
-        let module = shipped::MODULE.context(
-            "there is no packer here; work inside the checkout, or name one with --packer",
-        )?;
+    } else if let Some(module) = shipped::module(checkout.as_deref()) {
         (module.to_vec(), Origin::Shipped)
+    } else {
+        let folder = checkout
+            .context(
+                "there is no packer here; work inside the checkout, or name one with --packer",
+            )?
+            .join(PACKER_FOLDER);
+        note(format_args!("building {}", folder.display()));
+        let bytes = read_module(&checkout::build(&folder, &[])?)?;
+        (bytes, Origin::Checkout)
     };
     Ok(Chosen { bytes, origin })
 }

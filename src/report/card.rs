@@ -1,7 +1,7 @@
 //! One instance: each run's packing beside the reference, and how the sum grew.
 
+use drawing::Drawing;
 use exact::{Packing, Rectangle, cut_decimal, survey, to_f64};
-use formats::Drawing;
 use serde_json::Value;
 
 use super::chart::Chart;

@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use anyhow::Context;
 use exact::Instance;
-use grader::{Client, Entry, Graded, InstanceSet, grade};
+use grader::{Client, Graded, grade};
 use host_worker::{Packer, Run, Server, ServerOptions, terms};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use store::{Entry, InstanceSet};
 
 use super::record::record;
 use crate::run_folder::InstanceRecord;
-use crate::terminal::note;
+use terminal::note;
 
 /// The backstop ends every search, so the grader's own limit only has to stay out of its way.
 const PATIENCE: Duration = terms::BACKSTOP.saturating_mul(10);

@@ -10,17 +10,18 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, bail};
-use grader::files::clear_folder;
 use grader::result::{RESULT_FILE, SCHEMA, SCORES_FILE, write_json};
-use grader::{Graded, InstanceSet, Outcome, RunFault, write_atomically};
+use grader::{Graded, Outcome, RunFault};
 use host_worker::terms;
+use store::files::clear_folder;
+use store::{InstanceSet, files};
 
 use crate::budget::{Budget, partial_notice};
 use crate::run_folder::{
     COMPARISON_FILE, PACKINGS_FILE, PackingLine, RECORD_FILE, REPORT_FILE, RunFolder, RunRecord,
 };
-use crate::terminal::{Verdict, note, print};
-use crate::{checkout, packer, report};
+use crate::{packer, report};
+use terminal::{Verdict, note, print};
 
 const SAMPLE_FILE: &str = "sample/items.jsonl";
 const BUILT_IN_SAMPLE: &[u8] = include_bytes!("../../sample/items.jsonl");
@@ -104,7 +105,7 @@ impl Args {
             fuel_budget: self.budget.fuel,
             instances,
         };
-        write_atomically(&self.out.join(PACKINGS_FILE), self.packings(&set, &graded))?;
+        files::write(&self.out.join(PACKINGS_FILE), self.packings(&set, &graded))?;
         write_json(&self.out.join(RECORD_FILE), &record)?;
         let run = self.finish(&outcome, Some(record))?;
 
@@ -149,7 +150,7 @@ impl Args {
             scores: scores.unwrap_or_default(),
             record,
         };
-        write_atomically(&self.out.join(REPORT_FILE), report::run_page(&run)?)?;
+        files::write(&self.out.join(REPORT_FILE), report::run_page(&run)?)?;
         outcome.write(&self.out)?;
         Ok(run)
     }

@@ -1,8 +1,9 @@
 //! Joins the grader's verdict on an instance to what the sandbox saw of it.
 
 use exact::{Instance, check_output, cut_decimal, parse_json, write_number};
-use grader::{Entry, Fault, Graded};
+use grader::{Fault, Graded};
 use host_worker::{Line, Run};
+use store::Entry;
 
 use crate::packer::diagnosis::{with_depth, with_stderr};
 use crate::run_folder::{FailureRecord, InstanceRecord, SUM_PLACES, TracePoint};

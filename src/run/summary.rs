@@ -5,7 +5,8 @@ use std::io;
 use grader::RunResult;
 
 use crate::run_folder::{InstanceRecord, RECORD_FILE, RunRecord};
-use crate::terminal::{note, print, ratio_cell, table};
+use crate::table::{ratio_cell, table};
+use terminal::{note, print};
 
 const EXPLAINED_FAILURES: usize = 3;
 

@@ -3,12 +3,15 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::SUMRADII;
 use crate::guests::{TWO_CIRCLES, checkout, opening_files, printing};
-use crate::scratch::{Finished, ROOT, Scratch};
+use harness::{Finished, Scratch};
 
 fn audit(module: &[u8], options: &str) -> Finished {
     let arguments = format!("audit packer.wasm {options}");
-    Scratch::new().write("packer.wasm", module).run(&arguments)
+    Scratch::new(SUMRADII)
+        .write("packer.wasm", module)
+        .run(&arguments)
 }
 
 #[test]
@@ -60,7 +63,7 @@ fn a_file_that_is_not_read_to_its_end_gets_no_hash() {
 
 #[test]
 fn a_missing_file_is_bad_input() {
-    let missing = Scratch::new().run("audit nothing.wasm");
+    let missing = Scratch::new(SUMRADII).run("audit nothing.wasm");
     missing.exits(2).says("nothing.wasm");
 }
 
@@ -116,8 +119,8 @@ fn unknown_build_code_is_refused_and_never_run() {
 
 #[test]
 fn this_checkout_is_accepted_with_its_build_code_listed() {
-    let mut command = Scratch::new().command("audit --json");
-    let output = command.current_dir(ROOT).output().unwrap();
+    let mut command = Scratch::new(SUMRADII).command("audit --json");
+    let output = command.current_dir(harness::root()).output().unwrap();
     let findings = Finished::from(output).exits(0).json();
     let build_code = findings["build_code"].as_array().unwrap();
     for kind in ["build script", "proc-macro"] {

@@ -2,20 +2,20 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
-use std::path::Path;
 use std::process::Command;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::guests::GRID;
-use crate::scratch::{Finished, ROOT, Scratch};
+use crate::SUMRADII;
+use harness::GRID;
+use harness::{Finished, Scratch};
 
 const OVERLAPPING: &str = "0.25 0.5 0.25\n0.7499999 0.5 0.25\n";
 
 fn holding(file: &str) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     scratch.write("in.txt", file);
     scratch
 }
@@ -195,7 +195,7 @@ fn the_input_is_never_overwritten() {
     scratch
         .run("check in.txt --repair .")
         .exits(2)
-        .says("not a plain file");
+        .says("it is a folder");
     scratch
         .run("check in.txt --repair -")
         .exits(2)
@@ -233,8 +233,8 @@ fn several_packings_get_a_line_each() {
 
 #[test]
 fn what_pack_writes_reads_back_as_feasible() {
-    let scratch = Scratch::new();
-    scratch.write("grid.wasm", &*GRID);
+    let scratch = Scratch::new(SUMRADII);
+    scratch.write("grid.wasm", GRID);
     for out in ["a.json", "a.csv", "a.pck", "a.svg"] {
         let packed = scratch.run(&format!("pack 7 13/12 --packer grid.wasm --out {out}"));
         scratch.write("printed", packed.exits(0).stdout);
@@ -270,7 +270,7 @@ fn unrelated_denominators_give_a_verdict_and_a_bound() {
 
 #[test]
 fn input_past_a_limit_is_refused_under_a_memory_cap() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     let fill = |unit: &str| unit.repeat(30_000_000 / unit.len());
     for file in [
         fill("[0]"),
@@ -319,7 +319,7 @@ fn capped(scratch: &Scratch, arguments: &str) -> Finished {
 /// Other people's packings are not part of the project, so this runs only where they are at hand.
 #[test]
 fn published_packings_get_their_recorded_verdicts() {
-    let folder = Path::new(ROOT).join("../shared/data/packings");
+    let folder = harness::root().join("../shared/data/packings");
     let Ok(sources) = fs::read_to_string(folder.join("SOURCES.md")) else {
         return eprintln!("skipped: there is no {}", folder.display());
     };
@@ -333,7 +333,7 @@ fn published_packings_get_their_recorded_verdicts() {
         let cells: Vec<_> = row.split('|').skip(1).map(str::trim).collect();
         let names: Vec<_> = cells[0].split('`').skip(1).step_by(2).collect();
         let file = names[0].replace('…', "n26-several.json");
-        let run = Scratch::new()
+        let run = Scratch::new(SUMRADII)
             .command("check --json")
             .arg(folder.join(file))
             .output();

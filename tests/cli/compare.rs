@@ -4,8 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::SUMRADII;
 use crate::guests::{ITEM, with_radius};
-use crate::scratch::Scratch;
+use harness::Scratch;
 
 const SETTINGS: &str = "[metric]
 name = 'mean_ratio'
@@ -17,7 +18,7 @@ mmi_relative = 0.25
 
 /// Holds the run `first`, whose sum of 0.6 scores 0.48.
 fn with_first_run() -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     scratch
         .write("items.jsonl", ITEM)
         .write("autoresearch.toml", SETTINGS);

@@ -1,80 +1,55 @@
-//! What each crate may link, by `cargo metadata`.
+//! What each crate may link, by `cargo tree`.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::process::Command;
+use std::collections::BTreeSet;
 
-use crate::scratch::{Finished, ROOT};
+use harness::Finished;
 
-/// Each crate of ours, with all that it reaches: directly, or through another of ours. Build and
-/// test dependencies count too.
-fn reach() -> BTreeMap<String, BTreeSet<String>> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .current_dir(ROOT)
-        .args(["metadata", "--format-version=1", "--no-deps"]);
-    let metadata = Finished::from(cargo.output().unwrap()).exits(0).json();
-    let name = |item: &serde_json::Value| item["name"].as_str().unwrap().to_owned();
-    let packages = metadata["packages"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|package| {
-            let dependencies = package["dependencies"].as_array().unwrap();
-            (name(package), dependencies.iter().map(name).collect())
-        });
-    let mut reach: BTreeMap<String, BTreeSet<String>> = packages.collect();
-    for (through, _) in reach.clone() {
-        let further = reach[&through].clone();
-        for reached in reach
-            .values_mut()
-            .filter(|reached| reached.contains(&through))
-        {
-            reached.extend(further.iter().cloned());
-        }
-    }
-    reach
+/// The names of all the crates that go into `package`, its build scripts' included.
+fn linked(package: &str) -> BTreeSet<String> {
+    let mut cargo = checkout::cargo(harness::root());
+    cargo.args("tree --edges no-dev --prefix none --package".split(' '));
+    let tree = Finished::of(cargo.arg(package)).exits(0).stdout;
+    let names = tree.lines().filter_map(|line| line.split(' ').next());
+    names.map(str::to_owned).collect()
 }
 
-fn linking(name: &str) -> Vec<String> {
-    let linking = reach()
-        .into_iter()
-        .filter(|(_, reached)| reached.contains(name));
-    linking.map(|(package, _)| package).collect()
+/// The other crates of ours among those, without their prefix.
+fn ours(package: &str) -> Vec<String> {
+    let linked = linked(package).into_iter().filter(|name| name != package);
+    let is_ours = |name: &String| {
+        ["sumradii", "packer-wasm", "diskcover"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    };
+    let names = linked.filter(is_ours);
+    names.map(|name| name.replace("sumradii-", "")).collect()
 }
 
 #[test]
 fn the_checks_depend_on_no_other_crate_of_ours() {
-    let reach = reach();
-    assert!(reach["exact"].iter().all(|name| !reach.contains_key(name)));
+    assert_eq!(ours("sumradii-exact"), [""; 0]);
 }
 
 #[test]
-fn editable_code_runs_only_in_the_sandbox() {
-    assert!(reach().contains_key("packer-wasm"));
-    assert_eq!(linking("packer-wasm"), [""; 0]);
+fn the_worker_links_neither_a_packer_nor_the_code_that_writes_files() {
+    let mut ours = ours("sumradii-host-worker");
+    ours.retain(|name| name != "terminal");
+    assert_eq!(ours, ["exact"]);
 }
 
 #[test]
-fn the_grader_does_not_link_the_sandbox() {
-    let linking = linking("wasmtime");
-    assert!(linking.contains(&"sumradii".to_owned()));
-    assert!(!linking.contains(&"grader".to_owned()));
-}
-
-// contest: leave out from here
-#[test]
-fn a_contest_can_ship_without_the_search() {
-    assert_eq!(linking("search"), ["packer-wasm", "reftool"]);
+fn the_grader_links_the_drawing_but_not_the_reader_or_the_sandbox() {
+    let expected = ["drawing", "exact", "store", "terminal"];
+    assert_eq!(ours("sumradii-grader"), expected);
+    assert!(linked("sumradii-host-worker").contains("wasmtime"));
+    assert!(!linked("sumradii-grader").contains("wasmtime"));
 }
 
 #[test]
-fn covering_shares_no_code_with_packing() {
-    let reach = reach();
-    assert!(
-        reach["diskcover"]
-            .iter()
-            .all(|name| !reach.contains_key(name))
-    );
-    assert_eq!(linking("diskcover"), [""; 0]);
+fn the_command_links_no_solver() {
+    let mut ours = ours("sumradii");
+    // That crate holds a module for the sandbox, and a contest has none.
+    ours.retain(|name| name != "shipped");
+    let expected = "checkout drawing exact formats grader host-worker store terminal";
+    assert_eq!(ours.join(" "), expected);
 }
-// contest: leave out to here

@@ -1,40 +1,11 @@
 //! Packers for the tests to run.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use std::sync::LazyLock;
-
-use serde_json::Value;
-
-use crate::scratch::{Finished, ROOT, Scratch};
+use crate::SUMRADII;
+use harness::Scratch;
 
 /// An instance whose best packing is [`TWO_CIRCLES`], which scores 0.8.
 pub const ITEM: &str = "{\"n\": 2, \"width\": \"2\", \"ref\": \"5/4\"}\n";
 pub const TWO_CIRCLES: &str = r#"{"circles": [["1/2","1/2","1/2"], ["3/2","1/2","1/2"]]}"#;
-
-/// The grid incumbent, built from its source.
-pub static GRID: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    build(
-        &Path::new(ROOT).join("packer-wasm"),
-        "--release --example grid",
-    )
-});
-
-/// Runs `cargo build --target wasm32-wasip1` in `folder`, and returns the module.
-pub fn build(folder: &Path, options: &str) -> Vec<u8> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(folder).env_remove("RUSTFLAGS");
-    cargo.args(["build", "--target", "wasm32-wasip1"]);
-    cargo.arg("--message-format=json-render-diagnostics");
-    cargo.args(options.split_whitespace());
-    let built = Finished::from(cargo.output().unwrap()).exits(0);
-    let module = built.stdout.lines().find_map(|line| {
-        let message: Value = serde_json::from_str(line).unwrap();
-        message["executable"].as_str().map(fs::read)
-    });
-    module.unwrap().unwrap()
-}
 
 /// Writes these texts, and then runs the instructions `ending`.
 pub fn scripted(stdout: &str, stderr: &str, ending: &str) -> Vec<u8> {
@@ -122,7 +93,7 @@ pub fn opening_files() -> Vec<u8> {
 
 /// A checkout whose packer has no dependencies and this `main`.
 pub fn checkout(main_body: &str) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     let manifest = "[package]\nname = \"packer-wasm\"\nedition = \"2024\"\n[workspace]\n";
     scratch
         .write("autoresearch.toml", "")

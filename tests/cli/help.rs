@@ -1,9 +1,10 @@
 //! Help, completions and colour.
 
-use crate::scratch::{Finished, Scratch};
+use crate::SUMRADII;
+use harness::{Finished, Scratch};
 
 fn subcommands() -> Vec<String> {
-    let help = Scratch::new()
+    let help = Scratch::new(SUMRADII)
         .run("--help")
         .exits(0)
         .prints("Examples:")
@@ -21,7 +22,7 @@ fn subcommands() -> Vec<String> {
 #[test]
 fn every_command_has_an_example() {
     for name in subcommands() {
-        let help = Scratch::new()
+        let help = Scratch::new(SUMRADII)
             .run(&format!("{name} --help"))
             .exits(0)
             .stdout;
@@ -33,7 +34,7 @@ fn every_command_has_an_example() {
 #[test]
 fn completions_know_every_command() {
     for shell in ["bash", "zsh", "fish"] {
-        let script = Scratch::new()
+        let script = Scratch::new(SUMRADII)
             .run(&format!("completions {shell}"))
             .exits(0)
             .stdout;
@@ -44,7 +45,7 @@ fn completions_know_every_command() {
 #[test]
 fn no_color_wins_over_a_request_for_colour() {
     let is_coloured = |no_color: &str| {
-        let scratch = Scratch::new();
+        let scratch = Scratch::new(SUMRADII);
         let mut command = scratch.command("--help");
         command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
         Finished::from(command.output().unwrap())

@@ -10,4 +10,5 @@ mod new;
 mod pack;
 mod report;
 mod run;
-mod scratch;
+
+const SUMRADII: &str = env!("CARGO_BIN_EXE_sumradii");

@@ -3,8 +3,10 @@
 use exact::{Instance, Packing, check, grid};
 use serde_json::json;
 
-use crate::guests::{self, GRID, TWO_CIRCLES, print_statement, with_radius};
-use crate::scratch::{Finished, Scratch};
+use crate::SUMRADII;
+use crate::guests::{self, TWO_CIRCLES, print_statement, with_radius};
+use harness::GRID;
+use harness::{Finished, Scratch};
 
 /// Checks what `pack` printed.
 fn feasible(run: &Finished) -> (Instance, Packing) {
@@ -18,7 +20,7 @@ fn feasible(run: &Finished) -> (Instance, Packing) {
 
 #[test]
 fn the_checkouts_packer_is_never_worse_than_the_grid() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     for arguments in ["1 1/20", "7 1.5", "1000 20", "30 1 --budget 1e-9"] {
         let budget = if arguments.contains("--") {
             ""
@@ -45,8 +47,8 @@ fn only_a_named_packer_may_fall_below_the_grid() {
 
 #[test]
 fn a_width_may_be_typed_in_any_way() {
-    let scratch = Scratch::new();
-    scratch.write("grid.wasm", &*GRID);
+    let scratch = Scratch::new(SUMRADII);
+    scratch.write("grid.wasm", GRID);
     for width in ["1/2", "0.5", ".50", "2/4", "5e-1"] {
         let run = scratch.run(&format!("pack 3 {width} --packer grid.wasm"));
         assert_eq!(
@@ -59,13 +61,13 @@ fn a_width_may_be_typed_in_any_way() {
 #[test]
 fn a_width_too_long_as_a_fraction_reaches_the_packer() {
     let width = format!("1.{}", "3".repeat(100));
-    let run = Scratch::new().run(&format!("pack 3 {width} --budget 0.01"));
+    let run = Scratch::new(SUMRADII).run(&format!("pack 3 {width} --budget 0.01"));
     assert_eq!(feasible(&run.exits(0)).0.to_json()["width"], width);
 }
 
 #[test]
 fn bad_arguments_are_refused_before_any_search() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     for (arguments, cause) in [
         ("0", "1..=1000"),
         ("1001", "1..=1000"),
@@ -88,7 +90,7 @@ fn another_packers_failure_is_reported_as_one() {
     let failing = guests::failing().into_iter();
     let failing = failing.map(|(module, _, explanation)| (module, explanation));
     for (module, explanation) in failing.chain([(guests::opening_files(), "path_open")]) {
-        let scratch = Scratch::new();
+        let scratch = Scratch::new(SUMRADII);
         scratch.write("packer.wasm", module);
         let run = scratch.run("pack 2 2 --packer packer.wasm --budget 0.0001 --out two.json");
         assert_eq!(run.exits(1).says(explanation).stdout, "");

@@ -1,20 +1,21 @@
 //! `report.html`, and the page that `compare` writes.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::guests::{GRID, ITEM, TWO_CIRCLES, printing, scripted, with_radius};
-use crate::scratch::{Finished, ROOT, Scratch};
+use crate::SUMRADII;
+use crate::guests::{ITEM, TWO_CIRCLES, printing, scripted, with_radius};
+use harness::GRID;
+use harness::{Finished, Scratch};
 
 /// A folder's and a packer's name, and what a packer prints. No page may take it for markup.
 const MARKUP: &str = "<img src=x onerror=document.title='broken'>";
 
 /// Runs in `grid`, `failed` and [`MARKUP`], and the comparison of the first and the last.
 fn pages() -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     let reference: Value = serde_json::from_str(TWO_CIRCLES).unwrap();
     let items = [
         json!({"n": 2, "width": "2", "ref": "1", "provenance": reference}),
@@ -29,8 +30,8 @@ fn pages() -> Scratch {
             items.map(|item| format!("{item}\n")).concat(),
         )
         .write("failing.jsonl", ITEM.replace("2,", "3,") + ITEM)
-        .write("grid.wasm", &*GRID)
-        .write(&format!("{MARKUP}.wasm"), &*GRID)
+        .write("grid.wasm", GRID)
+        .write(&format!("{MARKUP}.wasm"), GRID)
         .write(
             "failing.wasm",
             scripted(&format!("{overlapping}\n"), MARKUP, ""),
@@ -91,7 +92,7 @@ fn the_pages_show_scores_packings_and_failures() {
 
 #[test]
 fn a_partial_run_is_marked_and_a_run_without_records_can_be_compared() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     scratch
         .write("items.jsonl", ITEM)
         .write("packer.wasm", printing(TWO_CIRCLES));
@@ -117,7 +118,7 @@ fn a_partial_run_is_marked_and_a_run_without_records_can_be_compared() {
 
 #[test]
 fn decimals_whose_fractions_pass_the_length_limit_are_shown() {
-    let (scratch, tail) = (Scratch::new(), "0".repeat(100) + "1");
+    let (scratch, tail) = (Scratch::new(SUMRADII), "0".repeat(100) + "1");
     let item = json!({"n": 2, "width": format!("2.{tail}"), "ref": format!("1.25{tail}")});
     scratch
         .write("items.jsonl", item.to_string())
@@ -132,7 +133,7 @@ fn decimals_whose_fractions_pass_the_length_limit_are_shown() {
 #[ignore = "needs scripts/install-browser"]
 fn the_pages_work_in_a_browser() {
     let scratch = pages();
-    let mut python = Command::new(Path::new(ROOT).join("target/browser/bin/python"));
-    python.arg(Path::new(ROOT).join("tests/cli/report_in_browser.py"));
+    let mut python = Command::new(harness::root().join("target/browser/bin/python"));
+    python.arg(harness::root().join("tests/cli/report_in_browser.py"));
     Finished::from(python.arg(scratch.path("")).arg(MARKUP).output().unwrap()).exits(0);
 }

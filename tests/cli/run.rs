@@ -7,16 +7,18 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use exact::{Packing, parse_number};
-use grader::files::sha256_hex;
 use serde_json::{Value, json};
+use store::files::sha256_hex;
 
-use crate::guests::{self, GRID, ITEM, TWO_CIRCLES, print_statement, printing, scripted};
-use crate::scratch::{Finished, Scratch};
+use crate::SUMRADII;
+use crate::guests::{self, ITEM, TWO_CIRCLES, print_statement, printing, scripted};
+use harness::GRID;
+use harness::{Finished, Scratch};
 
 const RUN: &str = "run --items items.jsonl --packer packer.wasm";
 
 fn prepared(items: &str, module: &[u8]) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     scratch
         .write("items.jsonl", items)
         .write("packer.wasm", module);
@@ -37,7 +39,7 @@ fn assert_no_result(scratch: &Scratch) {
 #[test]
 fn the_grid_gives_exactly_thirteen_sixths() {
     let items = r#"{"n": 26, "width": "1", "ref": "13/3"}"#;
-    let scratch = prepared(items, &GRID);
+    let scratch = prepared(items, GRID);
     let run = scratch.run(RUN).exits(0);
     run.prints("2.166666666666666")
         .prints("METRIC mean_ratio=0.5\n");
@@ -51,7 +53,7 @@ fn the_grid_gives_exactly_thirteen_sixths() {
     assert_eq!(result["items_sha256"], sha256_hex(items.as_bytes()));
     assert_eq!(result["contract_version"], exact::CONTRACT_VERSION);
     assert_eq!(record["contract_version"], exact::CONTRACT_VERSION);
-    assert_eq!(record["module_sha256"], sha256_hex(&GRID));
+    assert_eq!(record["module_sha256"], sha256_hex(GRID));
     let instance = &record["instances"][0];
     assert_eq!(instance["outcome"], "exited");
     let [point] = &instance["trace"].as_array().unwrap()[..] else {
@@ -63,10 +65,10 @@ fn the_grid_gives_exactly_thirteen_sixths() {
 #[test]
 fn the_number_of_jobs_changes_no_byte() {
     // The checkout's own packer, on the sample.
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(SUMRADII);
     let files = |jobs: usize| {
         let run = scratch.run(&format!("run --budget 0.02 --jobs {jobs}"));
-        run.exits(0).says("built from the checkout").says("[12/12]");
+        run.exits(0).says("[12/12]");
         ["result/packings.jsonl", "result/items.json"].map(|name| scratch.read(name))
     };
     let alone = files(1);
@@ -85,7 +87,7 @@ fn the_reference_never_reaches_the_packer() {
             (drop (call $read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 4)))
             (drop (call $write (i32.const 2) (i32.const 0) (i32.const 1) (i32.const 8)))))"#;
     let [first, second] = ["5/4", "7/4"].map(|reference| {
-        let scratch = Scratch::new();
+        let scratch = Scratch::new(SUMRADII);
         scratch
             .write("items.jsonl", ITEM.replace("5/4", reference))
             .write("echo.wasm", wat::parse_str(echo).unwrap())

@@ -7,7 +7,7 @@ use super::cell::Cell;
 use super::draft::Draft;
 use super::error::{Result, refuse};
 use super::{limits, lines};
-use crate::drawing::EXACT_MARK;
+use crate::write::EXACT_MARK;
 
 pub(super) fn is_svg(text: &str) -> bool {
     text.trim_start().starts_with('<') && text.contains("<svg")

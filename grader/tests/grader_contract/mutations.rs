@@ -1,6 +1,7 @@
 //! Damaged replies, and odd ones.
 
-use grader::{Client, Fault, InstanceSet, REQUEST_LIMIT, grade};
+use grader::{Client, Fault, REQUEST_LIMIT, grade};
+use store::InstanceSet;
 
 use crate::harness::{I, assert_fails, run};
 use crate::stub::{P, Stub, chunked, outputs, reply, send};

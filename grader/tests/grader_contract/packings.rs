@@ -38,7 +38,7 @@ fn g1_a_good_reply_in_any_framing_gives_the_files_and_lines() {
             "n_items": 1, "failures": 0, "failure_kinds": {},
             "timings": {"total_ms": total_ms, "startup_s": startup_s},
             "grader_version": "sumradii-1", "contract_version": exact::CONTRACT_VERSION,
-            "items_sha256": grader::files::sha256_hex(I.as_bytes()),
+            "items_sha256": store::files::sha256_hex(I.as_bytes()),
         });
         assert_eq!(run.result, expected);
         assert_eq!(run.scores, Some(json!({"schema": 1, "item_scores": [0.8]})));

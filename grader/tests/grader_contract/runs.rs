@@ -234,7 +234,7 @@ fn g24_a_result_that_cannot_be_written_leaves_no_partial_file() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("Is a directory"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("it is a folder"));
     assert_eq!(fs::read_dir(&grader.out).unwrap().count(), 1);
 }
 

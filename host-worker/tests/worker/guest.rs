@@ -1,12 +1,7 @@
 //! Guests for the tests to run.
 
-use std::path::Path;
-use std::process::Command;
-use std::sync::LazyLock;
-
 use exact::{Instance, parse_number};
-use host_worker::{Packer, Run, RunOptions, read_module};
-use serde_json::Value;
+use host_worker::{Packer, Run, RunOptions};
 
 /// The line that `$good` prints. It is the best packing of [`instance`].
 pub const GOOD: &str = r#"{"circles":[["1/2","1/2","1/2"],["3/2","1/2","1/2"]]}"#;
@@ -14,22 +9,6 @@ pub const GOOD: &str = r#"{"circles":[["1/2","1/2","1/2"],["3/2","1/2","1/2"]]}"
 pub const SPIN: &str = "(loop (br 0))";
 /// About 10 ms of work.
 pub const FUEL: u64 = 100_000_000;
-
-/// The checkout's packer, built from its source.
-pub static PACKER: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let built = Command::new(env!("CARGO"))
-        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../packer-wasm"))
-        .env_remove("RUSTFLAGS")
-        .args(["build", "--release", "--target", "wasm32-wasip1"])
-        .arg("--message-format=json-render-diagnostics")
-        .output()
-        .unwrap();
-    let messages = String::from_utf8_lossy(&built.stderr);
-    assert!(built.status.success(), "{messages}");
-    let mut messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    let program = messages.find_map(|one| one.unwrap()["executable"].as_str().map(String::from));
-    read_module(program.unwrap().as_ref()).unwrap()
-});
 
 pub fn instance() -> Instance {
     Instance::new(2, parse_number("2").unwrap()).unwrap()

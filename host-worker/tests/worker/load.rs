@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::guest::PACKER;
 use crate::process::Process;
 
 const REQUESTS: usize = 200;
@@ -18,8 +17,10 @@ fn item(request: usize) -> Value {
 }
 
 #[test]
+#[ignore = "needs the wasm target"]
 fn load_changes_no_answer() {
-    let worker = Process::start(&PACKER, "0.002");
+    let packer = checkout::build(&harness::root().join(checkout::PACKER_FOLDER), &[]).unwrap();
+    let worker = Process::start(&std::fs::read(packer).unwrap(), "0.002");
     let client = worker.client;
     let alone = (0..DIFFERENT_ITEMS).map(|index| client.output(item(index)));
     let alone: Vec<_> = alone.collect();

@@ -9,7 +9,7 @@ use exact::{Instance, check_output};
 use host_worker::{ServerOptions, terms};
 use serde_json::{Value, json};
 
-use crate::guest::{FUEL, GOOD, PACKER, SPIN, module, two_faced};
+use crate::guest::{FUEL, GOOD, SPIN, module, two_faced};
 use crate::http::{Client, PATIENCE, Reply, Worker, item};
 
 const GRADER_REQUEST: &[u8] = b"POST /run HTTP/1.1\r\nHost: worker:8080\r\nConnection: close\r\n\
@@ -18,7 +18,7 @@ const GRADER_REQUEST: &[u8] = b"POST /run HTTP/1.1\r\nHost: worker:8080\r\nConne
 const MIB: usize = 1 << 20;
 
 fn packing_worker() -> Worker {
-    Worker::start(&PACKER, terms::BUDGET / 200)
+    Worker::start(harness::GRID, terms::BUDGET / 200)
 }
 
 fn honest_worker() -> Worker {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use exact::{Instance, Rational};
-use grader::InstanceSet;
 use reftool::Outcome;
 use reftool::draw::Draw;
 use reftool::solve::Solve;
+use store::InstanceSet;
 
 pub struct Case {
     pub instance: Instance,

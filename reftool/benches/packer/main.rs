@@ -88,7 +88,7 @@ fn main() -> Result<()> {
     }
     println!("{}\n\n{}", table::ratios(&all), table::conduct(&all));
     if let Some(path) = options.plot {
-        grader::write_atomically(&path, plot::shortfall_against_fuel(&all))?;
+        store::files::write(&path, plot::shortfall_against_fuel(&all))?;
     }
     Ok(())
 }

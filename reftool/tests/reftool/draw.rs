@@ -5,7 +5,7 @@ use exact::{Instance, to_f64};
 use crate::Folder;
 
 fn instances(bytes: &[u8]) -> Vec<Instance> {
-    grader::set::parse_lines(bytes, |_, instance, _| Ok(instance)).unwrap()
+    store::set::parse_lines(bytes, |_, instance, _| Ok(instance)).unwrap()
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn each_reference_is_its_packings_sum_or_a_higher_published_one() {
     assert_eq!(lines[1]["note"], "mine");
     assert_eq!(lines[3]["ref"], "1.500000000000000000000000000000");
     assert_eq!(
-        grader::InstanceSet::read(&folder.path("set.jsonl"))
+        store::InstanceSet::read(&folder.path("set.jsonl"))
             .unwrap()
             .entries
             .len(),

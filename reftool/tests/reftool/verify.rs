@@ -53,7 +53,7 @@ fn replay_finds_each_packing_again_and_catches_false_arguments() {
         r#"[{{"n":31,"width":"5/4"}},1,null,{{"by":"search","tool":{honest},"seed":9,"budget":2,"run":1,"start":{},"hop":{}}},[{{"tool":{honest},"seed":0,"budget":2}}],{circles}]"#,
         found["start"], found["hop"]
     );
-    line["provenance"]["sha256"] = grader::files::sha256_hex(sealed.as_bytes()).into();
+    line["provenance"]["sha256"] = store::files::sha256_hex(sealed.as_bytes()).into();
     folder.write("forged.jsonl", line.to_string());
     folder.run("verify forged.jsonl", 0);
     folder.says(

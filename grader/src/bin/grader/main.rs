@@ -11,10 +11,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use grader::files::clear_folder;
 use grader::result::{RESULT_FILE, SCORES_FILE};
 use grader::view::{VIEW_FILE, write_view};
-use grader::{InstanceSet, Outcome, RunFault};
+use grader::{Outcome, RunFault};
+use store::InstanceSet;
+use store::files::clear_folder;
 
 use settings::{Audience, Settings, unix_now};
 use supervise::Supervisor;

@@ -7,7 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use grader::{Client, Fault, Graded, InstanceSet, REQUEST_LIMIT, RunFault, grade};
+use grader::{Client, Fault, Graded, REQUEST_LIMIT, RunFault, grade};
+use store::InstanceSet;
 
 use crate::note;
 use crate::settings::{Settings, saturating_duration, unix_now};

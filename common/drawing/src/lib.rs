@@ -1,5 +1,7 @@
 //! A packing as SVG, to scale and with its contacts.
 
+mod contacts;
+
 use std::collections::HashSet;
 use std::fmt;
 
@@ -8,11 +10,8 @@ use svg::node::Text;
 use svg::node::element::{Circle, Description, Group, Path, Rectangle as Rect};
 use svg::{Document, Node};
 
-use crate::contacts::contacts;
-use crate::write::{decimal_rows, sides};
+use contacts::contacts;
 
-/// Opens the description of a drawing whose circles keep their digits.
-pub(crate) const EXACT_MARK: &str = "sumradii packing 1, ";
 /// The longer side, in pixels.
 const SIZE: f64 = 800.0;
 /// The border, in pixels.
@@ -25,7 +24,7 @@ const MARGIN: f64 = 8.0;
 /// ```
 /// let instance = exact::Instance::new(4, exact::parse_number("3/2")?)?;
 /// let (rectangle, grid) = (exact::Rectangle::of(&instance), exact::grid(&instance));
-/// let svg = formats::Drawing::new(&rectangle, &grid).marking([0]).to_string();
+/// let svg = drawing::Drawing::new(&rectangle, &grid).marking([0]).to_string();
 /// assert_eq!(svg.matches("<circle").count(), 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -34,7 +33,8 @@ pub struct Drawing<'a> {
     rectangle: &'a Rectangle,
     packing: &'a Packing,
     marked: HashSet<usize>,
-    exact: bool,
+    digits: Option<Vec<[String; 3]>>,
+    description: Option<String>,
 }
 
 impl<'a> Drawing<'a> {
@@ -44,7 +44,8 @@ impl<'a> Drawing<'a> {
             rectangle,
             packing,
             marked: HashSet::new(),
-            exact: false,
+            digits: None,
+            description: None,
         }
     }
 
@@ -54,15 +55,15 @@ impl<'a> Drawing<'a> {
         self
     }
 
-    /// Keeps the digits that let the drawing be read back as a packing.
-    pub(crate) fn exact(mut self) -> Self {
-        self.exact = true;
+    /// Spells each circle's x, y and r as in `digits`, so that the drawing can be read back.
+    pub fn spelled(mut self, digits: Vec<[String; 3]>, description: String) -> Self {
+        (self.digits, self.description) = (Some(digits), Some(description));
         self
     }
 
     fn circles(&self, floats: &[[f64; 3]], pen: &Pen) -> Group {
-        let rows = if self.exact {
-            decimal_rows(self.packing)
+        let rows = if let Some(digits) = &self.digits {
+            digits.clone()
         } else {
             // A radius that is not positive would not be drawn at all.
             let shown = |r: f64| if r > 0.0 { r } else { pen.line * 3.0 };
@@ -121,8 +122,7 @@ impl fmt::Display for Drawing<'_> {
             .add(self.circles(&floats, &pen))
             .add(contacts);
         let mut document = Document::new().set("viewBox", (0, 0, across, down));
-        if self.exact {
-            let description = format!("{EXACT_MARK}{}", sides(self.rectangle));
+        if let Some(description) = &self.description {
             document.append(Description::new().add(Text::new(description)));
         }
         document.add(picture).fmt(formatter)
