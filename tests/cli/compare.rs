@@ -45,8 +45,8 @@ fn graded(scratch: &Scratch, folder: &str, scores: &[f64]) {
     result["primary"]["value"] = exact::mean(scores).into();
     result["n_items"] = scores.len().into();
     let scores = json!({"schema": 1, "item_scores": scores});
-    scratch.write(&format!("{folder}/result.json"), result.to_string());
-    scratch.write(&format!("{folder}/items.json"), scores.to_string());
+    scratch.write(format!("{folder}/result.json"), result.to_string());
+    scratch.write(format!("{folder}/items.json"), scores.to_string());
 }
 
 #[test]

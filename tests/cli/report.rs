@@ -31,7 +31,7 @@ fn pages() -> Scratch {
         )
         .write("failing.jsonl", ITEM.replace("2,", "3,") + ITEM)
         .write("grid.wasm", GRID)
-        .write(&format!("{MARKUP}.wasm"), GRID)
+        .write(format!("{MARKUP}.wasm"), GRID)
         .write(
             "failing.wasm",
             scripted(&format!("{overlapping}\n"), MARKUP, ""),

@@ -182,7 +182,7 @@ fn a_partial_budget_marks_every_output() {
         .prints("METRIC mean_ratio_at_budget_0.1=0.8");
     assert!(!run.stdout.contains("mean_ratio="));
     for name in ["result.json", "items.json", "packings.jsonl", "run.json"] {
-        assert_eq!(scratch.json(&format!("result/{name}"))["budget"], 0.1);
+        assert_eq!(scratch.json(format!("result/{name}"))["budget"], 0.1);
     }
     for budget in ["0", "1.5", "nan", "10%"] {
         let run = scratch.run(&format!("{RUN} --budget {budget}"));
