@@ -43,7 +43,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         starts: &[],
     };
     let mut best = first.sum();
-    search::solve(&task, &mut |found| {
+    // If the search finds nothing, the grid stands.
+    let _ = search::solve(&task, &mut |found| {
         if let Ok(packing) = snap(instance.width(), &found.circles)
             && packing.sum() > best
         {

@@ -89,7 +89,7 @@ fn polished(Rectangle { width, height }: &Rectangle, packing: &Packing) -> Resul
         "a number is far outside the rectangle"
     );
 
-    let found = snap(instance.width(), &search::polish(ratio, &floats))?.to_packing();
+    let found = snap(instance.width(), &search::polish(ratio, &floats)?)?.to_packing();
     check(&instance, &found)?;
     let stands = check(&instance, &given).is_ok() && given.sum() >= found.sum();
     Ok(if stands {

@@ -44,7 +44,7 @@ pub fn run(
         starts,
     };
     let grid = grid(instance);
-    let found = search::solve(&task, &mut |_| ()).and_then(|found| {
+    let found = search::solve(&task, &mut |_| ()).ok().and_then(|found| {
         let snapped = snap(instance.width(), &found.circles).ok()?;
         (snapped.sum() > grid.sum()).then(|| (snapped.to_packing(), found.start, found.hop))
     });

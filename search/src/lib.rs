@@ -22,33 +22,45 @@ compile_error!(
 );
 
 mod descent;
-mod dice;
 mod elite;
-mod explorer;
-mod finalists;
-mod finish;
-mod frame;
-mod gate;
-mod ladder;
+mod fingerprint;
+mod geometry;
+mod hopping;
+mod incumbent;
+mod insertion;
+mod interior_point;
+mod minimise;
 mod moves;
 mod polish;
-mod recount;
-mod signature;
+mod quantile;
+mod random;
+mod schedule;
+mod settings;
+mod shortlist;
 mod starts;
-mod trial;
 mod work;
 
-pub use finalists::Found;
-pub use frame::{Circle, Problem};
+pub use geometry::Circle;
+pub use incumbent::Found;
 pub use polish::polish;
 
-use explorer::Explorer;
-use ladder::{Ladder, Turn};
+use geometry::Container;
+use hopping::BasinHopping;
+use schedule::{Job, Schedule};
 
 /// The most circles that the kernels' tables hold.
 pub const MAX_CIRCLES: usize = 1000;
 /// The widths that the search is made and tested for.
 pub const WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=20.0;
+
+/// `n` circles in a `width` x 1 rectangle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Problem {
+    /// From 1 to [`MAX_CIRCLES`].
+    pub n: usize,
+    /// Within [`WIDTHS`].
+    pub width: f64,
+}
 
 /// All that decides a search's result.
 #[derive(Debug, Clone, Copy)]
@@ -63,21 +75,33 @@ pub struct Task<'a> {
     pub starts: &'a [Vec<Circle>],
 }
 
-/// Searches until the budget is spent, and reports each packing that is better than the last.
-/// Returns the best, or nothing if the budget is too small for one descent.
-///
-/// # Panics
-/// If the problem is outside the limits of [`Problem`].
-pub fn solve(task: &Task, report: &mut dyn FnMut(&Found)) -> Option<Found> {
-    let mut explorer = Explorer::new(task, report);
-    let mut ladder = Ladder::default();
-    while explorer.has_work() {
-        let before = explorer.explored();
-        let (rung, chain) = match ladder.next_turn() {
-            Turn::Start => (0, explorer.start()),
-            Turn::Climb { chain, rung, hops } => (rung, Some(explorer.walk(chain, hops))),
+/// Why there is no packing.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The number of circles is out of range.
+    #[error("the search takes 1 to {MAX_CIRCLES} circles, not {0}")]
+    Circles(usize),
+    /// The width is out of range.
+    #[error("the search takes widths from {} to {}, not {width}", WIDTHS.start(), WIDTHS.end(), width = .0)]
+    Width(f64),
+    /// The budget ran out before the first packing.
+    #[error("the budget is too small for one packing")]
+    Budget,
+}
+
+/// Searches until the budget is spent, reports each packing that is better than the last, and
+/// returns the best.
+pub fn solve(task: &Task, report: &mut dyn FnMut(&Found)) -> Result<Found, Error> {
+    let mut search = BasinHopping::new(Container::new(task.problem)?, task, report);
+    let mut schedule = Schedule::default();
+    while search.has_work() {
+        let before = search.explored();
+        let (job, rung) = schedule.next_job();
+        let chain = match job {
+            Job::Start => search.start(),
+            Job::Walk(chain, hops) => Some(search.walk(chain, hops)),
         };
-        ladder.seat(rung, chain, explorer.explored() - before);
+        schedule.record(rung, chain, search.explored() - before);
     }
-    explorer.conclude()
+    search.conclude().ok_or(Error::Budget)
 }

@@ -50,9 +50,10 @@ impl Work {
     }
 
     /// Runs `job` on a budget of its own, of at most `limit`.
-    pub fn capped(&mut self, limit: u64, job: impl FnOnce(&mut Self)) {
+    pub fn capped<T>(&mut self, limit: u64, job: impl FnOnce(&mut Self) -> T) -> T {
         let mut part = Self::new(limit.min(self.left()));
-        job(&mut part);
+        let result = job(&mut part);
         self.spent += part.spent;
+        result
     }
 }

@@ -74,7 +74,7 @@ fn every_shape_and_budget_gives_feasible_packings_that_only_improve() {
                 last = found.sum;
             });
             assert_eq!(
-                found.map(|found| found.sum),
+                found.ok().map(|found| found.sum),
                 Some(last),
                 "n = {n}, W = {width}"
             );
@@ -102,7 +102,7 @@ fn a_task_repeats_exactly_and_a_seed_changes_it() {
 fn a_result_is_within_1e_11_of_its_local_optimum() {
     for (n, width) in [(23, 1.0), (47, 1.75), (58, 1.1), (76, 2.0), (100, 1.0)] {
         let found = best(n, width, 2 * BILLION);
-        let gain = sum(&polish(width, &found.circles)) - found.sum;
+        let gain = sum(&polish(width, &found.circles).unwrap()) - found.sum;
         assert!(gain.abs() < 1e-11, "n = {n} gains {gain}");
     }
 }
@@ -111,7 +111,7 @@ fn a_result_is_within_1e_11_of_its_local_optimum() {
 fn polish_restores_a_rounded_packing_in_its_order() {
     let found = best(37, 1.5, BILLION);
     let round = |circle: &Circle| circle.map(|length| (length * 1e3).round() / 1e3);
-    let polished = polish(1.5, &found.circles.iter().map(round).collect::<Vec<_>>());
+    let polished = polish(1.5, &found.circles.iter().map(round).collect::<Vec<_>>()).unwrap();
     assert_feasible("3/2", &polished);
     assert!((sum(&polished) - found.sum).abs() < 1e-11);
     assert!(
@@ -124,7 +124,7 @@ fn polish_restores_a_rounded_packing_in_its_order() {
 
 #[test]
 fn polish_leaves_a_saddle() {
-    let polished = polish(1.0, &[[0.25, 0.5, 0.25], [0.75, 0.5, 0.25]]);
+    let polished = polish(1.0, &[[0.25, 0.5, 0.25], [0.75, 0.5, 0.25]]).unwrap();
     assert!((sum(&polished) - (2.0 - 2f64.sqrt())).abs() < 1e-11);
 }
 
@@ -138,7 +138,7 @@ fn polish_takes_coincident_outside_and_negative_circles() {
         [-4.0, 7.0, -0.1],
         [1.0, 0.0, 0.0],
     ];
-    let polished = polish(1.0, &wild);
+    let polished = polish(1.0, &wild).unwrap();
     assert_feasible("1", &polished);
     assert!(sum(&polished) > 1.0, "worse than the grid");
 }

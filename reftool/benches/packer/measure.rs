@@ -76,7 +76,7 @@ fn measure_one(
     }
     let last = Packing::from_wire(&answer.output)?;
     let sum = to_f64(&last.sum());
-    let polished = search::polish(to_f64(instance.width()), &last.to_floats());
+    let polished = search::polish(to_f64(instance.width()), &last.to_floats())?;
     let fuel_used = run.fuel_used.filter(|_| answer.ending != Ending::OutOfFuel);
     Ok(Measured {
         instance: instance.clone(),

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
 
-use crate::frame::Disk;
+use crate::geometry::Disk;
 
 pub const LANES: usize = 4;
 
@@ -23,6 +23,11 @@ impl Block {
             let Disk { x, y, r } = disks.get(lane).copied().unwrap_or_default();
             f32x4::from([x, y, r, 0.0])
         }))
+    }
+
+    #[inline(always)]
+    pub fn new(x: f32x4, y: f32x4, r: f32x4) -> Self {
+        Self { x, y, r }
     }
 
     pub fn to_disks(self) -> [Disk; LANES] {
@@ -69,16 +74,3 @@ macro_rules! componentwise {
     )*};
 }
 componentwise!(Add add, Sub sub, Mul mul);
-
-impl Mul<f32x4> for Block {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, factor: f32x4) -> Self {
-        self * Self {
-            x: factor,
-            y: factor,
-            r: factor,
-        }
-    }
-}

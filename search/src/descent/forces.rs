@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::block::{Block, LANES};
 use super::neighbours::{FIRST_SPARE_ROW, ROWS, Round};
-use crate::frame::Frame;
+use crate::geometry::Container;
 
 /// Stands for the distance of coincident centres, so that no NaN arises.
 const LEAST_DISTANCE: f32 = 1e-6;
@@ -35,9 +35,9 @@ impl Tables {
     /// The gradient that a block gets from its walls and its own rounds. Partners get their share
     /// through [`Self::add_reactions`]. With `MEASURE`, the squared overlaps are added to `squares`.
     #[inline(always)]
-    pub fn push<const MEASURE: bool>(
+    pub fn gradient<const MEASURE: bool>(
         &mut self,
-        frame: &Frame,
+        container: &Container,
         own: Block,
         rounds: &[Round],
         squares: &mut f32x4,
@@ -49,27 +49,18 @@ impl Tables {
             }
             force
         };
-        let side = force(own.x.abs() + own.r - frame.half_width);
-        let end = force(own.y.abs() + own.r - frame.half_height);
-        let mut gradient = Block {
-            x: side.flipsign(own.x),
-            y: end.flipsign(own.y),
-            r: side + end,
-        };
+        let side = force(own.x.abs() + own.r - container.half_width);
+        let end = force(own.y.abs() + own.r - container.half_height);
+        let mut gradient = Block::new(side.flipsign(own.x), end.flipsign(own.y), side + end);
         for round in rounds {
             let rows = round.map(|row| usize::from(row) % ROWS);
             let other = Block::from_rows(rows.map(|row| self.positions[row]));
             let (dx, dy) = (other.x - own.x, other.y - own.y);
-            let distance = (dx * dx + dy * dy)
-                .sqrt()
-                .fast_max(f32x4::splat(LEAST_DISTANCE));
+            let distance = (dx * dx + dy * dy).sqrt();
+            let distance = distance.fast_max(f32x4::splat(LEAST_DISTANCE));
             let overlap = force(own.r + other.r - distance);
             let slope = overlap / distance;
-            let push = Block {
-                x: slope * dx,
-                y: slope * dy,
-                r: overlap,
-            };
+            let push = Block::new(slope * dx, slope * dy, overlap);
             gradient = gradient + push;
             for (row, reaction) in rows.into_iter().zip(push.to_rows()) {
                 self.reactions[row] += reaction;
@@ -78,15 +69,11 @@ impl Tables {
         gradient
     }
 
-    /// Completes a block's gradient, once every block has pushed.
+    /// Completes a block's gradient, once every block has had its turn.
     #[inline(always)]
     pub fn add_reactions(&mut self, index: usize, own: Block) -> Block {
         let rows = &mut self.reactions.as_chunks_mut().0[index % (ROWS / LANES)];
         let reaction = Block::from_rows(std::mem::take(rows));
-        Block {
-            x: own.x - reaction.x,
-            y: own.y - reaction.y,
-            r: own.r + reaction.r,
-        }
+        Block::new(own.x - reaction.x, own.y - reaction.y, own.r + reaction.r)
     }
 }

@@ -1,4 +1,4 @@
-//! Soft circles under pressure, relaxed by the heavy-ball method in four `f32` lanes.
+//! Soft circles under pressure, relaxed by the heavy-ball method (Polyak, 1964) in four `f32` lanes.
 //!
 //! The energy is sum(overlap^2) / 2 - pressure x sum(r). As the pressure falls, its minima tend to
 //! the local optima of the packing problem.
@@ -15,19 +15,12 @@ pub use self::block::total;
 use self::block::{Block, LANES};
 use self::forces::Tables;
 use self::neighbours::Neighbours;
-use crate::frame::{Disk, Frame};
-use crate::signature::Signature;
+use crate::fingerprint::Fingerprint;
+use crate::geometry::{Container, Disk};
+use crate::settings::{
+    CENTRE_RATE, DRIFT_LIMIT, RADIUS_CURVATURE, RADIUS_RATE, STEPS_BETWEEN_DRIFT_CHECKS,
+};
 use crate::work::{Work, cost};
-
-/// Step sizes, a little under the limit of stability for a circle with six contacts.
-const CENTRE_RATE: f32 = 0.38;
-const RADIUS_RATE: f32 = 2.4;
-/// The energy's largest curvature in the radii, with six contacts on each circle.
-const RADIUS_CURVATURE: f32 = 12.0;
-/// Pairs are listed anew once a circle has moved by this share of the skin. Half would be safe;
-/// more is cheaper, and neighbours seldom move head on. The finisher misses no pair.
-const DRIFT_SHARE: f32 = 0.5;
-const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
 
 /// One spell of relaxation.
 #[derive(Debug, Clone, Copy)]
@@ -40,9 +33,20 @@ pub struct Stage {
     pub skin: f32,
 }
 
+impl Stage {
+    pub const fn new(pressure: f32, damping: f32, steps: usize, skin: f32) -> Self {
+        Self {
+            pressure,
+            damping,
+            steps,
+            skin,
+        }
+    }
+}
+
 /// The state of four circles.
 #[derive(Default, Clone, Copy)]
-struct Quad {
+struct BlockState {
     at: Block,
     velocity: Block,
     gradient: Block,
@@ -51,8 +55,8 @@ struct Quad {
 }
 
 pub struct Descent {
-    frame: Frame,
-    quads: Vec<Quad>,
+    container: Container,
+    states: Vec<BlockState>,
     tables: Box<Tables>,
     neighbours: Neighbours,
     /// Where the circles stood, and the skin, when their pairs were listed.
@@ -61,10 +65,10 @@ pub struct Descent {
 }
 
 impl Descent {
-    pub fn new(frame: Frame) -> Self {
+    pub fn new(container: Container) -> Self {
         Self {
-            frame,
-            quads: Vec::new(),
+            container,
+            states: Vec::new(),
             tables: Tables::new(),
             neighbours: Neighbours::default(),
             listed: Vec::new(),
@@ -72,33 +76,31 @@ impl Descent {
         }
     }
 
-    /// Sets the frame's n circles down, at rest.
+    /// Sets the container's n circles down, at rest.
     pub fn load(&mut self, disks: &[Disk]) {
-        self.quads.clear();
+        debug_assert_eq!(disks.len(), self.container.n);
+        self.states.clear();
         for (index, four) in disks.chunks(LANES).enumerate() {
             let at = Block::from_disks(four);
             let live = f32x4::from([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat(four.len() as f32));
             self.tables.place(index, at);
-            self.quads.push(Quad {
+            self.states.push(BlockState {
                 at,
                 live,
-                ..Quad::default()
+                ..BlockState::default()
             });
         }
         self.skin = None;
     }
 
     pub fn disks(&self) -> Vec<Disk> {
-        let disks = self.quads.iter().flat_map(|quad| quad.at.to_disks());
-        disks.take(self.frame.n).collect()
+        let disks = self.states.iter().flat_map(|state| state.at.to_disks());
+        disks.take(self.container.n).collect()
     }
 
-    pub fn signature(&self) -> Signature {
-        Signature::of(
-            self.quads
-                .iter()
-                .map(|quad| (quad.at.x, quad.at.y, quad.live)),
-        )
+    pub fn fingerprint(&self) -> Fingerprint {
+        let states = self.states.iter();
+        Fingerprint::of(states.map(|state| (state.at.x, state.at.y, state.live)))
     }
 
     pub fn relax(&mut self, stage: &Stage, work: &mut Work) {
@@ -111,85 +113,79 @@ impl Descent {
         self.run::<true>(stage, stiffness, work);
     }
 
-    /// The sum of the radii less n, less `caution` x sum(overlap^2) / `pressure`.
+    /// The sum of the radii less n, less `weight` x sum(overlap^2) / `pressure`.
     ///
-    /// At a minimum, a caution of 1 gives the feasible sum to first order. A caution of 1/2 gives
+    /// At a minimum, a weight of 1 gives the feasible sum to first order. A weight of 1/2 gives
     /// the energy, which is too high in proportion to the pressure, but steadier short of a minimum.
-    pub fn estimate(&mut self, pressure: f32, caution: f32, work: &mut Work) -> f32 {
-        let squares = total(self.push::<true>(work));
+    pub fn estimate(&mut self, pressure: f32, weight: f32, work: &mut Work) -> f32 {
+        let squares = total(self.gradients::<true>(work));
         let mut excess = f32x4::ZERO;
-        for (index, quad) in self.quads.iter_mut().enumerate() {
-            quad.gradient = self.tables.add_reactions(index, quad.gradient);
-            excess += (quad.at.r - 1.0) & quad.live;
+        for (index, state) in self.states.iter_mut().enumerate() {
+            state.gradient = self.tables.add_reactions(index, state.gradient);
+            excess += (state.at.r - 1.0) & state.live;
         }
-        total(excess) - caution * squares / pressure
+        total(excess) - weight * squares / pressure
     }
 
     fn run<const SPRINGS: bool>(&mut self, stage: &Stage, stiffness: f32, work: &mut Work) {
         let centre_rate = f32x4::splat(CENTRE_RATE);
         let radius_rate = f32x4::splat(RADIUS_RATE / (RADIUS_CURVATURE + stiffness));
-        let rate = Block {
-            x: centre_rate,
-            y: centre_rate,
-            r: radius_rate,
-        };
+        let rate = Block::new(centre_rate, centre_rate, radius_rate);
         let (momentum, springs) = (f32x4::splat(1.0 - stage.damping), f32x4::splat(stiffness));
+        let momentum = Block::new(momentum, momentum, momentum);
+        // What makes every radius grow: the pressure, and the springs' pull towards the mean.
         let mut lift = f32x4::splat(stage.pressure + stiffness);
         for step in 0..stage.steps {
             if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 {
                 self.refresh_pairs(stage.skin, work);
             }
-            self.push::<false>(work);
+            self.gradients::<false>(work);
             let mut pulls = f32x4::ZERO;
-            for (index, quad) in self.quads.iter_mut().enumerate() {
-                let mut gradient = self.tables.add_reactions(index, quad.gradient);
+            for (index, state) in self.states.iter_mut().enumerate() {
+                let mut gradient = self.tables.add_reactions(index, state.gradient);
                 if SPRINGS {
-                    let pull = quad.at.r * springs;
+                    let pull = state.at.r * springs;
                     pulls += pull;
                     gradient.r += pull;
                 }
-                gradient.r = (gradient.r - lift) & quad.live;
-                quad.velocity = quad.velocity * momentum - gradient * rate;
-                quad.at = quad.at + quad.velocity;
-                self.tables.place(index, quad.at);
+                gradient.r = (gradient.r - lift) & state.live;
+                state.velocity = state.velocity * momentum - gradient * rate;
+                state.at = state.at + state.velocity;
+                self.tables.place(index, state.at);
             }
             if SPRINGS {
-                lift = f32x4::splat(stage.pressure + total(pulls) / self.frame.n as f32);
+                lift = f32x4::splat(stage.pressure + total(pulls) / self.container.n as f32);
             }
         }
     }
 
     #[inline(always)]
-    fn push<const MEASURE: bool>(&mut self, work: &mut Work) -> f32x4 {
+    fn gradients<const MEASURE: bool>(&mut self, work: &mut Work) -> f32x4 {
         let mut squares = f32x4::ZERO;
-        for (quad, rounds) in self.quads.iter_mut().zip(&self.neighbours.rounds) {
-            quad.gradient = self
-                .tables
-                .push::<MEASURE>(&self.frame, quad.at, rounds, &mut squares);
+        for (state, rounds) in self.states.iter_mut().zip(&self.neighbours.rounds) {
+            let (tables, container) = (&mut self.tables, &self.container);
+            state.gradient = tables.gradient::<MEASURE>(container, state.at, rounds, &mut squares);
         }
         work.spend(cost::ROUND, self.neighbours.round_count);
-        work.spend(cost::STEP_BLOCK, self.quads.len());
+        work.spend(cost::STEP_BLOCK, self.states.len());
         squares
     }
 
     fn refresh_pairs(&mut self, skin: f32, work: &mut Work) {
-        if self.skin == Some(skin) && !self.has_drifted(skin * DRIFT_SHARE, work) {
+        if self.skin == Some(skin) && !self.has_drifted(skin * DRIFT_LIMIT, work) {
             return;
         }
         self.listed.clear();
-        self.listed.extend(self.quads.iter().map(|quad| quad.at));
+        self.listed.extend(self.states.iter().map(|state| state.at));
         self.neighbours
-            .rebuild(&self.listed, self.frame.n, skin, work);
+            .rebuild(&self.listed, self.container.n, skin, work);
         self.skin = Some(skin);
     }
 
     fn has_drifted(&self, limit: f32, work: &mut Work) -> bool {
-        work.spend(cost::DRIFT_BLOCK, self.quads.len());
-        let drifts = self
-            .quads
-            .iter()
-            .zip(&self.listed)
-            .map(|(quad, &then)| quad.at - then);
+        work.spend(cost::DRIFT_BLOCK, self.states.len());
+        let pairs = self.states.iter().zip(&self.listed);
+        let drifts = pairs.map(|(state, &then)| state.at - then);
         let most = drifts.fold(f32x4::ZERO, |most, drift| most.fast_max(drift.dot(drift)));
         most.simd_gt(f32x4::splat(limit * limit)).any()
     }

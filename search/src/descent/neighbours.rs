@@ -1,4 +1,4 @@
-//! Which pairs can touch, found in 16-bit lanes and laid out for the force kernel.
+//! A Verlet list of the pairs that can touch, found in 16-bit lanes and laid out for the force kernel.
 
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, i32x8};
@@ -114,8 +114,6 @@ fn near_lanes([x, y, r]: [i16x8; 3], [xs, ys, rs]: &[i16x8; 3]) -> u64 {
     let offset = |difference: i16x8| difference.abs().min(i16x8::splat(MAX_OFFSET));
     let (dx, dy) = (offset(x - *xs), offset(y - *ys));
     let reach = (r + *rs).min(i16x8::splat(MAX_REACH));
-    (reach * reach)
-        .simd_gt(dx * dx + dy * dy)
-        .to_bitmask()
-        .into()
+    let near = (reach * reach).simd_gt(dx * dx + dy * dy);
+    near.to_bitmask().into()
 }

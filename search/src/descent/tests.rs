@@ -2,8 +2,8 @@
 
 use super::neighbours::FIRST_SPARE_ROW;
 use super::*;
-use crate::dice::Dice;
-use crate::frame::Problem;
+use crate::Problem;
+use crate::random::Random;
 
 const SKIN: f32 = 0.4;
 
@@ -20,14 +20,17 @@ fn cases() -> impl Iterator<Item = (Vec<Disk>, Descent)> {
         (1000, 20.0),
     ];
     sizes.into_iter().map(|(n, width)| {
-        let (frame, mut dice) = (Frame::new(Problem { n, width }), Dice::new(n as u64));
+        let (container, mut rng) = (
+            Container::new(Problem { n, width }).unwrap(),
+            Random::new(n as u64),
+        );
         let disk = |_| Disk {
-            x: dice.around(frame.half_width),
-            y: dice.around(frame.half_height),
-            r: dice.between(0.1, 2.0),
+            x: rng.around(container.half_width),
+            y: rng.around(container.half_height),
+            r: rng.uniform((0.1, 2.0)),
         };
         let disks: Vec<Disk> = (0..n).map(disk).collect();
-        let mut descent = Descent::new(frame);
+        let mut descent = Descent::new(container);
         descent.load(&disks);
         descent.refresh_pairs(SKIN, &mut Work::new(0));
         (disks, descent)
@@ -35,11 +38,11 @@ fn cases() -> impl Iterator<Item = (Vec<Disk>, Descent)> {
 }
 
 /// The sum of squared overlaps, and half of its gradient.
-fn plain_forces(frame: &Frame, disks: &[Disk]) -> (f64, Vec<[f64; 3]>) {
+fn plain_forces(container: &Container, disks: &[Disk]) -> (f64, Vec<[f64; 3]>) {
     let circles: Vec<[f64; 3]> = disks.iter().map(Disk::widened).collect();
     let (mut squares, mut gradient) = (0.0, vec![[0.0; 3]; disks.len()]);
     for (own, gradient) in circles.iter().zip(&mut gradient) {
-        for (axis, half) in [frame.half_width, frame.half_height]
+        for (axis, half) in [container.half_width, container.half_height]
             .into_iter()
             .enumerate()
         {
@@ -63,16 +66,16 @@ fn plain_forces(frame: &Frame, disks: &[Disk]) -> (f64, Vec<[f64; 3]>) {
 #[test]
 fn the_kernel_gives_the_plain_energy_and_gradient() {
     for (disks, mut descent) in cases() {
-        let (squares, gradient) = plain_forces(&descent.frame, &disks);
+        let (squares, gradient) = plain_forces(&descent.container, &disks);
         let excess: f64 = disks.iter().map(|disk| f64::from(disk.r) - 1.0).sum();
         // Twice, since a pass must leave the tables clean for the next.
         for _ in 0..2 {
             let estimate = f64::from(descent.estimate(0.5, 1.0, &mut Work::new(0)));
             assert!((estimate - (excess - 2.0 * squares)).abs() < 1e-5 * (1.0 + squares));
             let found = descent
-                .quads
+                .states
                 .iter()
-                .flat_map(|quad| quad.gradient.to_disks());
+                .flat_map(|state| state.gradient.to_disks());
             for (found, expected) in found.zip(&gradient) {
                 let errors = [0, 1, 2].map(|i| (found.widened()[i] - expected[i]).abs());
                 assert!(

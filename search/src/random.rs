@@ -5,26 +5,25 @@ use std::f32::consts::TAU;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::frame::Disk;
+use crate::geometry::{Disk, unit_vector};
 
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Random(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub fn uniform(&mut self, (low, high): (f32, f32)) -> f32 {
         low + (high - low) * self.0.random::<f32>()
     }
 
     /// Uniform within `reach` of zero.
     pub fn around(&mut self, reach: f32) -> f32 {
-        self.between(-reach, reach)
+        self.uniform((-reach, reach))
     }
 
-    /// Uniform in the logarithm.
-    pub fn scale_between(&mut self, low: f32, high: f32) -> f32 {
+    pub fn log_uniform(&mut self, (low, high): (f32, f32)) -> f32 {
         low * libm::powf(high / low, self.0.random())
     }
 
@@ -42,7 +41,7 @@ impl Dice {
 
     /// One of the choices, in proportion to its weight.
     pub fn weighted<T: Copy>(&mut self, choices: &[(T, f32)]) -> T {
-        let mut ticket = self.between(0.0, choices.iter().map(|&(_, weight)| weight).sum());
+        let mut ticket = self.uniform((0.0, choices.iter().map(|&(_, weight)| weight).sum()));
         let winner = choices.iter().find(|&&(_, weight)| {
             ticket -= weight;
             ticket < 0.0
@@ -52,21 +51,24 @@ impl Dice {
 
     /// A unit vector.
     pub fn direction(&mut self) -> (f32, f32) {
-        unit(self.between(0.0, TAU))
+        unit_vector(self.uniform((0.0, TAU)))
     }
 
-    /// Moves a centre by up to `reach` along each axis.
-    pub fn shake(&mut self, disk: &mut Disk, reach: f32) {
-        disk.x += self.around(reach);
-        disk.y += self.around(reach);
+    /// 1 or -1.
+    pub fn sign(&mut self) -> f32 {
+        self.pick(&[-1.0, 1.0])
+    }
+
+    /// Moves each centre by up to `reach` along each axis.
+    pub fn shake(&mut self, disks: &mut [Disk], reach: f32) {
+        for disk in disks {
+            disk.x += self.around(reach);
+            disk.y += self.around(reach);
+        }
     }
 
     /// Exponentially distributed, with mean 1.
     pub fn exponential(&mut self) -> f32 {
         -libm::logf(1.0 - self.0.random::<f32>())
     }
-}
-
-pub fn unit(angle: f32) -> (f32, f32) {
-    (libm::cosf(angle), libm::sinf(angle))
 }

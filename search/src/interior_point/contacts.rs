@@ -1,15 +1,13 @@
 //! The constraints that could bind near a layout, and their derivatives.
 
-use super::envelope::Envelope;
-use crate::frame::Frame;
+use super::cholesky::Envelope;
+use crate::geometry::{Circle, Container};
 use crate::work::{Work, cost};
 
 /// Rounding can take a gap to zero; Newton's method divides by it.
 const LEAST_GAP: f64 = 1e-16;
 /// No radius falls below this, so each stays positive when it is made exact.
 const LEAST_RADIUS: f64 = 1e-13;
-
-pub type Triple = [f64; 3];
 
 /// What a circle must keep clear of.
 #[derive(Clone, Copy)]
@@ -25,7 +23,7 @@ pub struct Contact {
     circle: usize,
     obstacle: Obstacle,
     /// Of the gap, in the circle's x, y and r.
-    gradient: Triple,
+    gradient: Circle,
     /// The reciprocal of the distance between centres.
     curvature: f64,
     pub gap: f64,
@@ -34,13 +32,13 @@ pub struct Contact {
 
 /// The constraints with a gap under `skin`. The circles must be sorted along `axis`.
 pub fn near_contacts(
-    frame: &Frame,
-    circles: &[Triple],
+    container: &Container,
+    circles: &[Circle],
     axis: usize,
     skin: f64,
     work: &mut Work,
 ) -> Vec<Contact> {
-    let (half_width, half_height) = (frame.scale * frame.width / 2.0, frame.scale / 2.0);
+    let (half_width, half_height) = container.half_sides();
     let planes = [
         ([1.0, 0.0, -1.0], half_width),
         ([-1.0, 0.0, -1.0], half_width),
@@ -82,16 +80,12 @@ pub fn envelope(contacts: &[Contact], n: usize) -> Envelope {
             earliest[contact.circle] = earliest[contact.circle].min(other);
         }
     }
-    Envelope::zeros(
-        earliest
-            .into_iter()
-            .flat_map(|circle| [3 * circle; 3])
-            .collect(),
-    )
+    let first_columns = earliest.into_iter().flat_map(|circle| [3 * circle; 3]);
+    Envelope::zeros(first_columns.collect())
 }
 
 impl Contact {
-    fn measure(&mut self, circles: &[Triple]) {
+    fn measure(&mut self, circles: &[Circle]) {
         let own = circles[self.circle];
         self.gap = match self.obstacle {
             Obstacle::Plane(offset) => offset + dot(self.gradient, own),
@@ -107,13 +101,13 @@ impl Contact {
     }
 
     /// Measures a contact that is feasible but for rounding.
-    pub fn update(&mut self, circles: &[Triple]) {
+    pub fn update(&mut self, circles: &[Circle]) {
         self.measure(circles);
         self.gap = self.gap.max(LEAST_GAP);
     }
 
     /// Shrinks the circles of this contact in proportion, until it holds.
-    pub fn open(&mut self, circles: &mut [Triple]) {
+    pub fn open(&mut self, circles: &mut [Circle]) {
         self.measure(circles);
         if self.gap < 0.0 {
             let radii: f64 = self.sides().map(|(circle, _)| circles[circle][2]).sum();
@@ -124,7 +118,7 @@ impl Contact {
     }
 
     /// Each circle that the gap depends on, with the gradient there.
-    fn sides(&self) -> impl Iterator<Item = (usize, Triple)> + use<> {
+    fn sides(&self) -> impl Iterator<Item = (usize, Circle)> + use<> {
         let [x, y, r] = self.gradient;
         let other = match self.obstacle {
             Obstacle::Circle(other) => Some((other, [-x, -y, r])),
@@ -134,13 +128,13 @@ impl Contact {
     }
 
     /// The first-order change of the gap under `step`. The true change is never less.
-    pub fn change(&self, step: &[Triple]) -> f64 {
+    pub fn change(&self, step: &[Circle]) -> f64 {
         self.sides()
             .map(|(circle, gradient)| dot(gradient, step[circle]))
             .sum()
     }
 
-    pub fn add_gradient(&self, weight: f64, total: &mut [Triple]) {
+    pub fn add_gradient(&self, weight: f64, total: &mut [Circle]) {
         for (circle, gradient) in self.sides() {
             for (entry, slope) in total[circle].iter_mut().zip(gradient) {
                 *entry += weight * slope;
@@ -151,7 +145,7 @@ impl Contact {
     /// Adds the barrier's stiffness along the normal, less the force's bending across it.
     pub fn add_hessian(&self, matrix: &mut Envelope) {
         let (stiffness, bending) = (self.force / self.gap, self.force * self.curvature);
-        let tangent = |[x, y, _]: Triple| [-y, x, 0.0];
+        let tangent = |[x, y, _]: Circle| [-y, x, 0.0];
         for (a, normal_a) in self.sides() {
             for (b, normal_b) in self.sides().filter(|&(b, _)| b <= a) {
                 let (tangent_a, tangent_b) = (tangent(normal_a), tangent(normal_b));
@@ -167,6 +161,6 @@ impl Contact {
     }
 }
 
-fn dot(a: Triple, b: Triple) -> f64 {
+fn dot(a: Circle, b: Circle) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

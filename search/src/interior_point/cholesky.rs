@@ -1,4 +1,4 @@
-//! Cholesky's method for a symmetric matrix whose entries lie near the diagonal.
+//! Envelope (or skyline) Cholesky factorisation, for a matrix whose entries lie near its diagonal.
 
 use wide::f64x2;
 
@@ -26,10 +26,8 @@ impl Envelope {
     /// The entries held, and about how many products a factorisation takes.
     pub fn size(&self) -> (usize, usize) {
         let lengths = self.starts.windows(2).map(|ends| ends[1] - ends[0]);
-        (
-            self.entries.len(),
-            lengths.map(|length| length * length / 2).sum(),
-        )
+        let products = lengths.map(|length| length * length / 2).sum();
+        (self.entries.len(), products)
     }
 
     pub fn clear(&mut self) {
@@ -38,6 +36,7 @@ impl Envelope {
 
     /// Adds to an entry on or below the diagonal; those above it are implied.
     pub fn add(&mut self, row: usize, column: usize, value: f64) {
+        debug_assert!(column >= self.first_columns[row]);
         if column <= row {
             self.entries[self.starts[row] + column - self.first_columns[row]] += value;
         }
@@ -73,11 +72,8 @@ impl Envelope {
     pub fn solve(&self, values: &mut [f64]) {
         let row_of = |row: usize| {
             let diagonal = self.starts[row + 1] - 1;
-            (
-                self.first_columns[row]..row,
-                &self.entries[self.starts[row]..diagonal],
-                self.entries[diagonal],
-            )
+            let entries = &self.entries[self.starts[row]..diagonal];
+            (row - entries.len()..row, entries, self.entries[diagonal])
         };
         for row in 0..values.len() {
             let (columns, entries, reciprocal) = row_of(row);

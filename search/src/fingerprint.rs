@@ -5,19 +5,17 @@ use std::collections::VecDeque;
 use wide::f32x4;
 
 use crate::descent::total;
+use crate::settings::{FINGERPRINT_FREQUENCIES, TABU_LENGTH};
 
-/// Waves for each working unit. Neither is near the lattice's own, which every layout shares.
-const FREQUENCIES: [f32; 2] = [0.17, 0.29];
-
-/// Four sums of even waves over the centres. Close layouts have close signatures.
+/// Four sums of even waves over the centres. Close layouts have close fingerprints.
 #[derive(Debug, Clone, Copy)]
-pub struct Signature(f32x4);
+pub struct Fingerprint(f32x4);
 
-impl Signature {
+impl Fingerprint {
     /// From vectors of x and y, with a mask of the lanes in use.
     pub fn of(centres: impl Iterator<Item = (f32x4, f32x4, f32x4)>) -> Self {
         let waves = |lanes: f32x4| {
-            FREQUENCIES.map(|frequency| {
+            FINGERPRINT_FREQUENCIES.map(|frequency| {
                 let turns = lanes * frequency;
                 (turns - turns.round_ties_even()).abs() * 4.0 - 1.0
             })
@@ -31,40 +29,29 @@ impl Signature {
         }
         // Sorting the mixed terms hides a swap of x and y.
         let [first, second, mixed, swapped] = sums.map(total);
-        Self(f32x4::from([
-            first,
-            second,
-            mixed.min(swapped),
-            mixed.max(swapped),
-        ]))
+        let (low, high) = (mixed.min(swapped), mixed.max(swapped));
+        Self(f32x4::from([first, second, low, high]))
     }
 
     pub fn resembles(self, other: Self, tolerance: f32) -> bool {
-        (self.0 - other.0)
-            .abs()
-            .simd_lt(f32x4::splat(tolerance))
-            .all()
+        let distances = (self.0 - other.0).abs();
+        distances.simd_lt(f32x4::splat(tolerance)).all()
     }
 }
 
 /// The layouts seen lately.
 #[derive(Default)]
-pub struct Memory(VecDeque<Signature>);
+pub struct TabuList(VecDeque<Fingerprint>);
 
-const REMEMBERED: usize = 256;
-
-impl Memory {
-    /// Whether no remembered layout resembles this one. If none does, it is remembered.
-    pub fn is_new(&mut self, signature: Signature, tolerance: f32) -> bool {
-        if self
-            .0
-            .iter()
-            .any(|seen| seen.resembles(signature, tolerance))
-        {
+impl TabuList {
+    /// Remembers a layout unless a remembered one resembles it, and returns whether it was new.
+    pub fn insert(&mut self, fingerprint: Fingerprint, tolerance: f32) -> bool {
+        let resembles = |seen: &Fingerprint| seen.resembles(fingerprint, tolerance);
+        if self.0.iter().any(resembles) {
             return false;
         }
-        self.0.truncate(REMEMBERED - 1);
-        self.0.push_front(signature);
+        self.0.truncate(TABU_LENGTH - 1);
+        self.0.push_front(fingerprint);
         true
     }
 }

@@ -1,0 +1,144 @@
+//! The last digits: Newton's method on the contacts, as a primal-dual interior-point method.
+//!
+//! A distance is convex, so a step that keeps the linearised gaps positive keeps the true gaps
+//! positive. Every iterate is therefore feasible, and the method can stop at any moment.
+
+mod cholesky;
+mod contacts;
+mod step;
+
+use self::contacts::{Contact, envelope, near_contacts};
+use self::step::{Step, duality_gap};
+use crate::geometry::{Circle, Container, sum_of_radii};
+use crate::settings::{
+    CONTACT_SKIN, FIRST_BARRIER, FIRST_CLEARANCE, FRACTION_TO_BOUNDARY, LAST_BARRIER,
+    LEAST_FIRST_RADIUS, LEAST_SHIFT, MAX_CONTACT_LISTS, MAX_FACTORISATIONS, RETRY_SHIFT,
+};
+use crate::work::{Work, cost};
+
+#[derive(PartialEq)]
+enum Ending {
+    Stopped,
+    /// A circle has moved so far that the contacts must be listed anew.
+    Drifted,
+}
+
+/// Takes any finite circles in working units to a feasible local optimum nearby, in the rectangle's
+/// units. If the work runs out they are feasible still.
+pub fn finish(container: &Container, mut circles: Vec<Circle>, work: &mut Work) -> Vec<Circle> {
+    make_room(container, &mut circles);
+    let long_axis = usize::from(container.width < 1.0);
+    let mut order: Vec<usize> = (0..circles.len()).collect();
+    for _ in 0..MAX_CONTACT_LISTS {
+        // This order keeps the Hessian's entries near its diagonal.
+        order.sort_by(|&a, &b| circles[a][long_axis].total_cmp(&circles[b][long_axis]));
+        let mut sorted: Vec<Circle> = order.iter().map(|&index| circles[index]).collect();
+        let mut contacts = near_contacts(container, &sorted, long_axis, CONTACT_SKIN, work);
+        stand_clear(&mut sorted, &mut contacts);
+        let ending = converge(&mut sorted, &mut contacts, work);
+        for (&index, circle) in order.iter().zip(sorted) {
+            circles[index] = circle;
+        }
+        if ending == Ending::Stopped {
+            break;
+        }
+    }
+    let to_rectangle = |circle| container.to_rectangle(circle);
+    circles.into_iter().map(to_rectangle).collect()
+}
+
+/// Shrinks radii until every gap is positive, and gives each contact its first force.
+fn stand_clear(circles: &mut [Circle], contacts: &mut [Contact]) {
+    for contact in &mut *contacts {
+        contact.open(circles);
+    }
+    for [_, _, r] in &mut *circles {
+        *r *= 1.0 - FIRST_CLEARANCE;
+    }
+    for contact in contacts {
+        contact.update(circles);
+        contact.force = FIRST_BARRIER / contact.gap;
+    }
+}
+
+/// Gives every circle a positive radius and a centre of its own inside the container.
+fn make_room(container: &Container, circles: &mut [Circle]) {
+    let (half_width, half_height) = container.half_sides();
+    let margin = LEAST_FIRST_RADIUS * half_width.min(half_height).min(1.0);
+    let nudge = margin / 100.0 / circles.len() as f64;
+    for (index, [x, y, r]) in circles.iter_mut().enumerate() {
+        *x = x.clamp(margin - half_width, half_width - margin) + nudge * index as f64;
+        *y = y.clamp(margin - half_height, half_height - margin);
+        *r = r.clamp(margin, half_width.min(half_height));
+    }
+}
+
+fn converge(circles: &mut [Circle], contacts: &mut [Contact], work: &mut Work) -> Ending {
+    let listed = circles.to_vec();
+    let mut matrix = envelope(contacts, circles.len());
+    let (entries, products) = matrix.size();
+    let mut shift = LEAST_SHIFT;
+    for _ in 0..MAX_FACTORISATIONS {
+        work.spend(cost::FACTOR_ENTRY, entries);
+        work.spend(cost::FACTOR_PRODUCT, products);
+        work.spend(cost::CONTACT, contacts.len());
+        if work.left() == 0 {
+            break;
+        }
+
+        // 1. Factor the Hessian. The problem is not convex, so its diagonal may need a shift.
+        matrix.clear();
+        for contact in &*contacts {
+            contact.add_hessian(&mut matrix);
+        }
+        if !matrix.factor(shift) {
+            shift = (shift * 8.0).max(RETRY_SHIFT);
+            continue;
+        }
+        shift = (shift / 4.0).max(LEAST_SHIFT);
+
+        // 2. Step, but not so far that a pair which is not listed could touch.
+        let step = Step::predict_and_correct(&matrix, contacts, circles.len());
+        let drifted = take_step(&step, circles, &listed, contacts);
+        if drifted {
+            return Ending::Drifted;
+        }
+
+        // 3. Stop once the contacts are closed and the sum stands still.
+        let tolerance = 3.0 * LAST_BARRIER * contacts.len() as f64;
+        let gain = sum_of_radii(&step.circles);
+        if duality_gap(contacts) < tolerance && gain.abs() < 100.0 * tolerance {
+            break;
+        }
+    }
+    Ending::Stopped
+}
+
+/// Takes as much of a step as keeps every gap and force positive, and every circle near its place
+/// in `listed`. Returns whether a circle has drifted as far as it may.
+fn take_step(
+    step: &Step,
+    circles: &mut [Circle],
+    listed: &[Circle],
+    contacts: &mut [Contact],
+) -> bool {
+    let drift = |(now, then): (&Circle, &Circle)| [0, 1, 2].map(|i| now[i] - then[i]);
+    let room = CONTACT_SKIN / 2.0 - largest_length(circles.iter().zip(listed).map(drift));
+    let size = largest_length(step.circles.iter().copied());
+    let (primal, dual) = step.longest(contacts, FRACTION_TO_BOUNDARY);
+    let primal = primal.min(room / size);
+    for (circle, change) in circles.iter_mut().zip(&step.circles) {
+        *circle = [0, 1, 2].map(|i| circle[i] + primal * change[i]);
+    }
+    for (contact, change) in contacts.iter_mut().zip(&step.forces) {
+        contact.force += dual * change;
+        contact.update(circles);
+    }
+    primal * size >= room * 0.99
+}
+
+/// A bound on how far any point of any circle's rim moves.
+fn largest_length(changes: impl Iterator<Item = Circle>) -> f64 {
+    let lengths = changes.map(|[x, y, r]| (x * x + y * y).sqrt() + r.abs());
+    lengths.fold(0.0, f64::max)
+}

@@ -1,0 +1,183 @@
+//! Every tuned number of the search. One set serves all instances.
+//!
+//! Lengths are in working units, in which the mean radius is about 1. A fitness is a sum of radii
+//! in those units. A pair of numbers is a range that is drawn from, and a share is a probability.
+
+use crate::descent::Stage;
+use crate::moves::Move;
+
+// ---- Geometry
+
+/// The container's area for each circle. A hexagonal lattice of unit circles takes 3.46.
+pub const AREA_PER_CIRCLE: f64 = 3.75;
+
+// ---- Schedule
+
+pub const RUNGS: usize = 7;
+/// The hops of a walk from the lowest rung, and their growth from each rung to the next.
+pub const FIRST_HOPS: f32 = 14.0;
+pub const HOP_GROWTH: f32 = 3.0;
+/// The work of the first walks for each unit spent on starts, and of each rung for the one below.
+pub const FIRST_RUNG_WORK: f32 = 1.15;
+pub const RUNG_WORK_GROWTH: f32 = 1.1;
+pub const CHAINS_PER_RUNG: usize = 64;
+/// Of the chains whose fingerprints are this close, only the first is promoted.
+pub const SAME_CHAIN: f32 = 0.17;
+
+// ---- Starts
+
+/// The distance between neighbours, and between rows, in a lattice that fills the container.
+pub const LATTICE_PITCH: f32 = 2.03;
+pub const LATTICE_RISE: f32 = 1.75;
+/// The share of starts that adapt a packing given by the caller, if there is one.
+pub const GIVEN_SHARE: f32 = 0.4;
+/// The share of the other starts that are cut from a tilted lattice. The rest are rows.
+pub const TILTED_SHARE: f32 = 0.33;
+pub const START_NOISE: (f32, f32) = (0.025, 0.25);
+/// How far the number of rows strays from the ideal.
+pub const ROW_SPREAD: f32 = 0.85;
+/// How many circles more than n the rows may hold.
+pub const ROW_SURPLUS: (f32, f32) = (-2.4, 0.7);
+/// The share of row layouts in which every row has one length.
+pub const UNIFORM_ROWS_SHARE: f32 = 0.15;
+/// The share of row layouts whose longer rows lie against a wall.
+pub const LONG_ROWS_FIRST_SHARE: f32 = 0.7;
+/// The share of tilted lattices that lie nearly along a wall, and how nearly, in radians.
+pub const ALIGNED_SHARE: f32 = 0.6;
+pub const ALIGNMENT: f32 = 0.09;
+/// The most that a tilted lattice is stretched along its rows.
+pub const STRETCH: f32 = 0.06;
+
+// ---- Insertion and removal
+
+/// The smallest or largest circle is taken from a random sample of this multiple of n.
+pub const SMALL_SAMPLE: (f32, f32) = (0.08, 1.5);
+pub const LARGE_SAMPLE: (f32, f32) = (0.08, 1.0);
+/// The halves of a split circle have this radius, and move this far from its centre.
+pub const HALF_RADIUS: f32 = 0.75;
+pub const HALF_OFFSET: f32 = 0.6;
+/// A vacancy is the roomiest of up to this many vectors of four random points.
+pub const MOST_PROBES: usize = 8;
+pub const INSERTED_RADIUS: (f32, f32) = (0.3, 1.0);
+/// The share of a start's missing circles that come from a split.
+pub const SPLIT_SHARE: f32 = 0.3;
+
+// ---- Moves
+
+pub const MOVE_WEIGHTS: [(Move, f32); 6] = [
+    (Move::Split, 7.0),
+    (Move::Relocate, 3.0),
+    (Move::Shake, 0.8),
+    (Move::SlideRows, 0.6),
+    (Move::FlipStrip, 0.8),
+    (Move::Crossover, 1.4),
+];
+/// A moved centre stays this far inside the walls.
+pub const WALL_MARGIN: f32 = 0.4;
+pub const SHAKE_REACH: (f32, f32) = (0.2, 0.8);
+pub const SLIDE_LENGTH: (f32, f32) = (0.7, 2.2);
+/// How far a band of one, two or three rows reaches past the centre line of its first.
+pub const ROW_BANDS: [f32; 3] = [0.8, 2.6, 4.4];
+/// The least width of a flipped strip.
+pub const LEAST_STRIP: f32 = 1.5;
+/// The part of the circles that a crossover keeps from the parent.
+pub const CROSSOVER_KEPT: (f32, f32) = (0.4, 0.9);
+
+// ---- Basin hopping
+
+/// Of the Metropolis rule.
+pub const TEMPERATURE: f32 = 0.033;
+/// A gain of this much is more than the fitness's noise.
+pub const CLEAR_GAIN: f32 = 0.005;
+/// After a clear gain, a walk goes on for at least this part of its hops.
+pub const PATIENCE: f32 = 0.43;
+pub const ELITE_SIZE: usize = 40;
+/// Layouts whose fingerprints are this close compete for one place among the elite.
+pub const SAME_ELITE: f32 = 0.5;
+/// Waves for each working unit. Neither is near the lattice's own, which every layout shares.
+pub const FINGERPRINT_FREQUENCIES: [f32; 2] = [0.17, 0.29];
+pub const TABU_LENGTH: usize = 256;
+
+// ---- Local minimisation. A stage is its pressure, damping, steps and skin.
+
+/// Steps are stated for this many circles, and grow as this power of n.
+pub const TYPICAL_COUNT: f32 = 70.0;
+pub const STEP_GROWTH: f32 = 0.23;
+pub const EQUALISE: Stage = Stage::new(0.37, 0.1, 57, 0.62);
+pub const SOFT: Stage = Stage::new(0.15, 0.22, 24, 0.36);
+pub const FIRM: Stage = Stage::new(0.08, 0.075, 100, 0.27);
+pub const STIFF: Stage = Stage::new(0.017, 0.058, 110, 0.27);
+/// Only for layouts that may be the best.
+pub const FINE: Stage = Stage::new(0.012, 0.035, 160, 0.3);
+pub const FINEST: Stage = Stage::new(0.004, 0.035, 160, 0.3);
+/// The share of minimisations that skip the equalising stage.
+pub const UNEQUALISED_SHARE: f32 = 0.08;
+/// Each minimisation draws a factor on the equalising pressure, and the stiffness of its springs,
+/// since no one setting reaches every good layout.
+pub const PRESSURE_FACTOR: (f32, f32) = (1.0 / 1.4, 1.4);
+pub const SPRING_STIFFNESS: (f32, f32) = (0.4, 3.2);
+/// The share of minimisations that go on from the soft stage, its repeat, and the firm stage.
+pub const SURVIVORS: [f32; 3] = [0.47, 0.6, 0.58];
+/// The weight of overlaps in a soft estimate. The energy's own, 1/2, would flatter layouts that
+/// load few contacts heavily.
+pub const SOFT_OVERLAP_WEIGHT: f32 = 0.63;
+/// Soft layouts whose fingerprints are this close are repeats. One can stiffen in several ways, so
+/// a share of the repeats goes on.
+pub const SAME_SOFT_LAYOUT: f32 = 0.06;
+pub const REPEATS_KEPT: f32 = 0.09;
+/// How far a running quantile moves for one value, and about how many first values move it further.
+pub const QUANTILE_STEP: f32 = 0.003;
+pub const QUANTILE_WARM_UP: f32 = 200.0;
+
+// ---- Descent
+
+/// Step sizes, a little under the limit of stability for a circle with six contacts.
+pub const CENTRE_RATE: f32 = 0.38;
+pub const RADIUS_RATE: f32 = 2.4;
+/// The energy's largest curvature in the radii, with six contacts on each circle.
+pub const RADIUS_CURVATURE: f32 = 12.0;
+/// Pairs are listed anew once a circle has moved by this part of the skin.
+pub const DRIFT_LIMIT: f32 = 0.5;
+pub const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
+
+// ---- The incumbent
+
+/// How far below the best a fitness may lie, and a refined fitness, and still win.
+pub const ROUGH_MARGIN: f32 = 0.04;
+pub const REFINED_MARGIN: f32 = 0.005;
+/// Of the contenders whose fingerprints are this close, one is enough.
+pub const SAME_CONTENDER: f32 = 0.05;
+pub const MOST_CONTENDERS: usize = 32;
+/// The part of a long search that finishing may take. A short one allows it more.
+pub const FINISHING_WORK: f64 = 0.06;
+/// One finish is cut off at this many times the usual cost.
+pub const FINISH_OVERRUN: u64 = 6;
+/// A smaller gain, in the rectangle's units, is one optimum found twice.
+pub const LEAST_GAIN: f64 = 1e-13;
+
+// ---- The interior-point method
+
+/// Constraints with a wider gap are left out, until a circle has drifted by half of this.
+pub const CONTACT_SKIN: f64 = 0.5;
+/// Radii first shrink by this part, to stand clear of the constraints.
+pub const FIRST_CLEARANCE: f64 = 1e-3;
+pub const LEAST_FIRST_RADIUS: f64 = 1e-2;
+/// The first and last value of force x gap. The sum lacks about the last at each contact.
+pub const FIRST_BARRIER: f64 = 3e-4;
+pub const LAST_BARRIER: f64 = 1e-14;
+/// A step takes no gap and no force further than this part of the way to zero.
+pub const FRACTION_TO_BOUNDARY: f64 = 0.995;
+/// The least shift of the Hessian, which pins circles that are free to slide, and the least after
+/// a factorisation has failed.
+pub const LEAST_SHIFT: f64 = 1e-9;
+pub const RETRY_SHIFT: f64 = 1e-3;
+pub const MAX_FACTORISATIONS: usize = 120;
+pub const MAX_CONTACT_LISTS: usize = 40;
+
+// ---- Polishing
+
+/// Enough to leave a saddle, such as a grid, and too little to leave a basin.
+pub const SADDLE_NUDGE: f32 = 1e-3;
+pub const SADDLE_ESCAPE: Stage = Stage::new(0.004, 0.02, 6000, 0.3);
+/// The escape's result is taken only if it gains this much, in the rectangle's units.
+pub const LEAST_ESCAPE_GAIN: f64 = 1e-9;
