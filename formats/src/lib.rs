@@ -16,6 +16,6 @@ mod best_known;
 mod read;
 mod write;
 
-pub use best_known::{BestKnown, best_known};
+pub use best_known::{BestKnown, best_known, ever_best_known};
 pub use read::{Claim, Columns, Entry, Frame, Options, Origin, ReadError, limits, read};
 pub use write::{Format, UnknownFormat};

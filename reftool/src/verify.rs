@@ -101,14 +101,14 @@ fn check_reference(line: &Line) -> Result<()> {
         *reference == sum && sum > backing.sum,
         "`ref` is not the higher of its published sum and its packing's"
     );
-    let known = line
-        .best_known()
-        .context("it cites a published sum, but none is known for this instance")?;
-    // A later table may hold a higher sum, which leaves an earlier citation true.
-    let is_superseded = published.date.as_str() < known.date && sum <= known.sum;
     ensure!(
-        is_superseded || *published == Published::from(known),
-        "its published sum, source or date is not the table's"
+        line.best_known().is_some(),
+        "it cites a published sum, but none is known for this instance"
+    );
+    let mut cited = formats::ever_best_known(line.instance.n()).map(Published::from);
+    ensure!(
+        cited.any(|known| known == *published),
+        "its published sum, source or date is in no table that we have shipped"
     );
     Ok(())
 }

@@ -107,7 +107,8 @@ fn standing(finding: &Finding) -> String {
         is_tie,
     }) = finding.standing()
     else {
-        return "none on file: the table has squares with 1 to 200 circles".into();
+        return "none on file: the table has squares with up to 500 circles, and some larger"
+            .into();
     };
     let remark = if !finding.survey.feasible() {
         ", but does not count"

@@ -1,3 +1,7 @@
+use std::collections::HashMap;
+
+use serde_json::value::RawValue;
+
 use crate::Folder;
 
 #[test]
@@ -61,4 +65,26 @@ fn replay_finds_each_packing_again_and_catches_false_arguments() {
         1,
         "line 1: its recorded arguments find another packing",
     );
+}
+
+#[test]
+fn a_superseded_published_sum_holds_and_a_made_up_one_does_not() {
+    let (folder, set) = (Folder::new(), include_str!("../stored/v1/published.jsonl"));
+    folder.write("old.jsonl", set);
+    folder.run("verify old.jsonl", 0);
+
+    // The table of 2026-10-02 had the first sum. The second lies between it and the line's packing.
+    for (sum, code) in [("5.291939042346", 0), ("5.291900000001", 1)] {
+        let line = set.lines().last().unwrap().replace("5.291939042346", sum);
+        let fields: HashMap<&str, &RawValue> = serde_json::from_str(&line).unwrap();
+        let parts: HashMap<&str, &RawValue> =
+            serde_json::from_str(fields["provenance"].get()).unwrap();
+        let sealed = ["published", "found", "searched", "circles"].map(|key| parts[key].get());
+        let sealed = format!(r#"[{{"n":101,"width":"1"}},1,{}]"#, sealed.join(","));
+        let seal = store::files::sha256_hex(sealed.as_bytes());
+        let old_seal = parts["sha256"].get().trim_matches('"');
+        folder.write("cited.jsonl", line.replace(old_seal, &seal));
+        let said = folder.run("verify cited.jsonl", code);
+        assert_eq!(said.contains("in no table"), code == 1, "{said}");
+    }
 }
