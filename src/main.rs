@@ -10,7 +10,8 @@ mod pack;
 mod packer;
 mod report;
 mod run;
-mod run_folder;
+mod secrecy;
+mod slow;
 mod table;
 
 use std::process::ExitCode;

@@ -10,7 +10,7 @@ use store::files;
 
 use crate::budget::Budget;
 use crate::packer::{self, diagnosis::with_depth};
-use crate::run_folder::{PackingLine, SUM_PLACES};
+use store::run::{PackingLine, SUM_PLACES};
 use terminal::{Verdict, note, print};
 
 /// The shipped packer prints its first line within this share of the budget.

@@ -1,5 +1,5 @@
-//! The grader: it sends instances to a worker over HTTP, checks the answers exactly, and writes
-//! the result files. It does not link the sandbox, and trusts nothing that a worker says.
+//! The grader: it sends instances to a worker over HTTP, checks the answers exactly, and scores
+//! them. It does not link the sandbox, and trusts nothing that a worker says.
 //!
 //! ```
 //! use grader::{Fault, read_reply};
@@ -10,10 +10,10 @@
 mod client;
 mod fault;
 mod grade;
-pub mod result;
-pub mod view;
+pub mod outcome;
+mod view;
 
 pub use client::{Client, NotReady, REQUEST_LIMIT, UrlError, read_reply};
 pub use fault::{Fault, RunFault};
 pub use grade::{Graded, Score, grade};
-pub use result::{Outcome, RunResult};
+pub use view::view;

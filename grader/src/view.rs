@@ -1,24 +1,18 @@
 //! `view.json`: pictures of a run on public instances.
 
-use std::io;
-use std::path::Path;
-
 use exact::Rectangle;
 use serde_json::{Value, json};
+use store::InstanceSet;
+use store::run::SCHEMA;
 
 use crate::Graded;
-use crate::result::SCHEMA;
-use store::{InstanceSet, files};
-
-/// The file that holds the pictures.
-pub const VIEW_FILE: &str = "view.json";
 
 const MAX_PANELS: usize = 64;
 const MAX_BYTES: usize = 512 << 10;
 const MAX_CAPTION: usize = 200;
 
-/// Draws as many of the feasible packings as fit, and writes no file if there is none.
-pub fn write_view(folder: &Path, set: &InstanceSet, graded: &[Graded]) -> io::Result<()> {
+/// Draws as many of the feasible packings as fit, or gives `None` if there is none.
+pub fn view(set: &InstanceSet, graded: &[Graded]) -> Option<String> {
     let view = |panels: &[Value]| json!({"schema": SCHEMA, "panels": panels}).to_string();
     let (mut panels, mut bytes) = (Vec::new(), view(&[]).len());
     for (entry, item) in set.entries.iter().zip(graded) {
@@ -34,8 +28,5 @@ pub fn write_view(folder: &Path, set: &InstanceSet, graded: &[Graded]) -> io::Re
             panels.push(panel);
         }
     }
-    if panels.is_empty() {
-        return Ok(());
-    }
-    files::write_public(&folder.join(VIEW_FILE), view(&panels))
+    (!panels.is_empty()).then(|| view(&panels))
 }

@@ -15,7 +15,6 @@ use crate::{Outcome, hidden};
 
 const SIZES: RangeInclusive<usize> = 20..=100;
 const LARGEST_DENOMINATOR: i64 = 12;
-const SAMPLE: &[u8] = include_bytes!("../../sample/items.jsonl");
 
 /// Draws a hidden set: distinct instances, none from the sample
 #[derive(Debug, clap::Args)]
@@ -52,7 +51,7 @@ impl Draw {
             self.count >= squares.max(1),
             "--count must be at least 1, and at least --squares"
         );
-        let mut dice = match self.seed {
+        let mut random = match self.seed {
             Some(seed) => Xoshiro256PlusPlus::seed_from_u64(seed),
             None => {
                 let mut seed = [0; 32];
@@ -63,14 +62,14 @@ impl Draw {
         let (all_squares, all_rectangles) = outside_sample()?
             .into_iter()
             .partition(|instance| *instance.width() == Rational::from_integer(1.into()));
-        let mut drawn = choose(all_squares, squares, "squares", &mut dice)?;
+        let mut drawn = choose(all_squares, squares, "squares", &mut random)?;
         drawn.extend(choose(
             all_rectangles,
             self.count - squares,
             "rectangles",
-            &mut dice,
+            &mut random,
         )?);
-        let shuffled = choose(drawn, self.count, "instances", &mut dice)?;
+        let shuffled = choose(drawn, self.count, "instances", &mut random)?;
 
         let lines = (1..)
             .zip(shuffled)
@@ -86,7 +85,7 @@ impl Draw {
 
 /// Every instance that the rules allow, but for the sample's.
 fn outside_sample() -> Result<Vec<Instance>> {
-    let sample = store::set::parse_lines(SAMPLE, |_, instance, _| Ok(instance))?;
+    let sample = store::set::parse_lines(sample::ITEMS, |_, instance, _| Ok(instance))?;
     let fractions = (1..=LARGEST_DENOMINATOR)
         .flat_map(|q| (q..=2 * q).map(move |p| Rational::new(p.into(), q.into())));
     let widths: BTreeSet<Rational> = fractions.collect();
@@ -104,7 +103,7 @@ fn choose(
     mut pool: Vec<Instance>,
     count: usize,
     kind: &str,
-    dice: &mut Xoshiro256PlusPlus,
+    random: &mut Xoshiro256PlusPlus,
 ) -> Result<Vec<Instance>> {
     ensure!(
         count <= pool.len(),
@@ -112,6 +111,6 @@ fn choose(
         pool.len()
     );
     Ok((0..count)
-        .map(|_| pool.swap_remove(dice.random_range(0..pool.len())))
+        .map(|_| pool.swap_remove(random.random_range(0..pool.len())))
         .collect())
 }

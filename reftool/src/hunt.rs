@@ -1,22 +1,20 @@
 //! `reftool hunt`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use exact::{Instance, Packing, Rational, cut_decimal, parse_json, scientific_down};
-use serde_json::json;
+use anyhow::{Result, ensure};
+use exact::{Instance, Rational};
 
 use crate::Outcome;
 use crate::line::Line;
-use crate::provenance::{Effort, Published};
-use crate::runs::{Job, search_and_save};
+use crate::provenance::Effort;
+use crate::records::keep_records;
+use crate::runs::{Job, Starts, search_and_save};
 use crate::set_file::SetFile;
 use crate::summary::summary;
 
 /// Packings with up to this many circles more or fewer serve as starts.
 const NEIGHBOURHOOD: usize = 4;
-/// A record beats the published sum by more than one part in this.
-const RECORD_MARGIN: u64 = 1_000_000_000;
 
 /// Hunts for records in the square, starting from the packings of neighbouring n
 #[derive(Debug, clap::Args)]
@@ -83,52 +81,6 @@ impl Hunt {
 fn job(lines: &[Line], line: usize) -> Job {
     let near =
         &lines[line.saturating_sub(NEIGHBOURHOOD)..lines.len().min(line + NEIGHBOURHOOD + 1)];
-    let starts = near
-        .iter()
-        .filter_map(|near| Some(near.backing.as_ref()?.packing.to_floats()));
-    Job {
-        line,
-        starts: starts.collect(),
-    }
-}
-
-/// Writes each record, unless the folder has a better one, and describes it.
-fn keep_records(lines: &[Line], folder: &Path) -> Result<Vec<String>> {
-    let mut records = Vec::new();
-    for line in lines {
-        let (Some(backing), Some(known)) = (&line.backing, line.best_known()) else {
-            continue;
-        };
-        let gain = &backing.sum - &known.sum;
-        if gain <= Rational::new(1.into(), RECORD_MARGIN.into()) {
-            continue;
-        }
-        let (n, sum) = (line.instance.n(), cut_decimal(&backing.sum, 16));
-        records.push(format!(
-            "n = {n}: {sum}, {} above {}",
-            scientific_down(&gain),
-            known.source
-        ));
-        let path = folder.join(format!("square-{n}.json"));
-        if path.exists()
-            && sum_on_file(&path).with_context(|| path.display().to_string())? >= backing.sum
-        {
-            continue;
-        }
-        let record = json!({
-            "n": n,
-            "width": "1",
-            "sum": sum,
-            "beats": Published::from(known),
-            "provenance": backing.provenance.found,
-            "circles": backing.provenance.circles,
-        });
-        fs_err::create_dir_all(folder)?;
-        store::files::write(&path, format!("{record}\n"))?;
-    }
-    Ok(records)
-}
-
-fn sum_on_file(path: &Path) -> Result<Rational> {
-    Ok(Packing::from_circles(&parse_json(&fs_err::read(path)?)?["circles"])?.sum())
+    let starts = Starts::of(near);
+    Job { line, starts }
 }

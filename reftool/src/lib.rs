@@ -11,6 +11,7 @@ mod hidden;
 mod import;
 mod line;
 mod provenance;
+mod records;
 mod runs;
 mod set_file;
 mod shard;

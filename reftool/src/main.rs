@@ -1,12 +1,12 @@
 //! The `reftool` command.
 
-use std::io::{self, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use reftool::{Outcome, draw, hunt, merge, polish, solve, verify};
+use terminal::{Verdict, note, print};
 
 /// Draws instance sets, and gives them references that hold up
 #[derive(Parser)]
@@ -44,13 +44,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Reftool::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::from(2)
-    })
+    terminal::exit(run(terminal::arguments()))
 }
 
-fn run(Reftool { command, jobs }: Reftool) -> Result<ExitCode> {
+fn run(Reftool { command, jobs }: Reftool) -> Result<Verdict> {
     let threads = jobs.map_or(0, NonZeroUsize::get);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
@@ -68,14 +65,9 @@ fn run(Reftool { command, jobs }: Reftool) -> Result<ExitCode> {
             Outcome::Yes(String::from_utf8(script)?)
         }
     };
-    match outcome {
-        Outcome::Yes(result) => match writeln!(io::stdout(), "{}", result.trim_end()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(ExitCode::SUCCESS),
-        },
-        Outcome::No(reason) => {
-            eprintln!("{reason}");
-            Ok(ExitCode::FAILURE)
-        }
+    match &outcome {
+        Outcome::Yes(result) => print(result.trim_end())?,
+        Outcome::No(reason) => note(reason),
     }
+    Ok(matches!(outcome, Outcome::Yes(_)).into())
 }

@@ -39,8 +39,10 @@ impl Merge {
             .iter()
             .map(|path| Part::read(path))
             .collect::<Result<_>>()?;
-        if let Some(refusal) = hidden::refuse_leak(parts[0].path, &self.out)? {
-            return Ok(refusal);
+        for shard in &self.shards {
+            if let Some(refusal) = hidden::refuse_leak(shard, &self.out)? {
+                return Ok(refusal);
+            }
         }
         let faults = faults(&parts);
         if !faults.is_empty() {

@@ -7,6 +7,7 @@ use exact::{
     Circle, Instance, Packing, Rational, Rectangle, check, cut_decimal, parse_written, snap, to_f64,
 };
 use formats::{Entry, Format, Options};
+use store::files;
 
 use crate::Outcome;
 
@@ -35,11 +36,9 @@ impl Polish {
         };
         let entries = formats::read(fs_err::File::open(&self.file)?, &options)
             .with_context(|| name.to_string())?;
-        if let Some(out) = self.out.as_ref().filter(|out| out.exists()) {
-            ensure!(
-                fs_err::canonicalize(out)? != fs_err::canonicalize(&self.file)?,
-                "--out names the input, which is never overwritten"
-            );
+        if let Some(out) = &self.out {
+            files::ensure_not_input(out, Some(&self.file))?;
+            files::ensure_writable(out)?;
         }
         let format = format.unwrap_or(Format::Json);
         ensure!(
@@ -63,10 +62,10 @@ impl Polish {
             text += &format.write(rectangle, &polished);
         }
         let Some(out) = self.out else {
-            eprintln!("{}", gains.join("\n"));
+            terminal::note(gains.join("\n"));
             return Ok(Outcome::Yes(text));
         };
-        store::files::write(&out, text)?;
+        files::write(&out, text)?;
         Ok(Outcome::Yes(gains.join("\n")))
     }
 }

@@ -1,5 +1,7 @@
 //! Where a reference came from: the stored form.
 
+use std::collections::BTreeSet;
+
 use exact::Instance;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -49,17 +51,41 @@ pub struct Effort {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "by", rename_all = "lowercase")]
 pub enum Origin {
-    Search {
-        #[serde(flatten)]
-        effort: Effort,
-        run: u32,
-        start: u32,
-        hop: u32,
-    },
+    /// Our search, from its own starts and their descendants alone.
+    Search(Discovery),
     Import {
         tool: String,
         file_sha256: String,
     },
+    /// Our search, with an imported packing or a descendant of one among its starts. The search
+    /// splices its packings together, so anything that it found may owe something to them.
+    Refinement {
+        #[serde(flatten)]
+        discovery: Discovery,
+        /// The hashes of the imported files.
+        imports: BTreeSet<String>,
+    },
+}
+
+/// Where in a search a packing turned up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Discovery {
+    #[serde(flatten)]
+    pub effort: Effort,
+    pub run: u32,
+    pub start: u32,
+    pub hop: u32,
+}
+
+impl Origin {
+    /// The hashes of the imported files that the packing is from, or may descend from.
+    pub fn imports(&self) -> BTreeSet<String> {
+        match self {
+            Self::Search(_) => BTreeSet::new(),
+            Self::Import { file_sha256, .. } => BTreeSet::from([file_sha256.clone()]),
+            Self::Refinement { imports, .. } => imports.clone(),
+        }
+    }
 }
 
 impl Effort {

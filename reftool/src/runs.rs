@@ -1,6 +1,6 @@
 //! The search on every core. An effort is cut into runs by its budget alone, so threads change nothing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::mpsc;
 
 use anyhow::Result;
@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use search::{Circle, Problem, Task};
 
-use crate::provenance::{Effort, Origin};
+use crate::line::Line;
+use crate::provenance::{Discovery, Effort, Origin};
 use crate::set_file::SetFile;
 
 const BILLION: u64 = 1_000_000_000;
@@ -19,7 +20,25 @@ const LONGEST_RUN: u32 = 640;
 /// A line to search, and the packings that it may start from.
 pub struct Job {
     pub line: usize,
-    pub starts: Vec<Vec<Circle>>,
+    pub starts: Starts,
+}
+
+/// Packings to start from, and the imports that they descend from.
+#[derive(Default)]
+pub struct Starts {
+    packings: Vec<Vec<Circle>>,
+    imports: BTreeSet<String>,
+}
+
+impl Starts {
+    pub fn of(lines: &[Line]) -> Self {
+        let mut starts = Self::default();
+        for backing in lines.iter().filter_map(|line| line.backing.as_ref()) {
+            starts.packings.push(backing.packing.to_floats());
+            starts.imports.extend(backing.provenance.found.imports());
+        }
+        starts
+    }
 }
 
 pub fn run_count(effort: &Effort) -> u32 {
@@ -27,12 +46,7 @@ pub fn run_count(effort: &Effort) -> u32 {
 }
 
 /// One run, counted from 1. It gives the grid, as start 0, where it finds nothing better.
-pub fn run(
-    instance: &Instance,
-    effort: &Effort,
-    run: u32,
-    starts: &[Vec<Circle>],
-) -> (Packing, Origin) {
+pub fn run(instance: &Instance, effort: &Effort, run: u32, starts: &Starts) -> (Packing, Origin) {
     let task = Task {
         problem: Problem {
             n: instance.n(),
@@ -41,7 +55,7 @@ pub fn run(
         // Never 0 for a small seed, so that a reference does not repeat the shipped packer's run.
         seed: effort.seed.rotate_left(32) ^ u64::from(run),
         budget: u64::from(effort.budget) * BILLION / u64::from(run_count(effort)),
-        starts,
+        starts: &starts.packings,
     };
     let grid = grid(instance);
     let found = search::solve(&task, &mut |_| ()).ok().and_then(|found| {
@@ -49,15 +63,17 @@ pub fn run(
         (snapped.sum() > grid.sum()).then(|| (snapped.to_packing(), found.start, found.hop))
     });
     let (packing, start, hop) = found.unwrap_or((grid, 0, 0));
-    (
-        packing,
-        Origin::Search {
-            effort: effort.clone(),
-            run,
-            start,
-            hop,
-        },
-    )
+    let discovery = Discovery {
+        effort: effort.clone(),
+        run,
+        start,
+        hop,
+    };
+    if starts.imports.is_empty() {
+        return (packing, Origin::Search(discovery));
+    }
+    let imports = starts.imports.clone();
+    (packing, Origin::Refinement { discovery, imports })
 }
 
 pub fn progress_bar(label: &str, steps: usize) -> ProgressBar {

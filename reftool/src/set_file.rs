@@ -61,14 +61,8 @@ impl SetFile {
                 line.absorb(earlier)?;
             }
         }
-        // Saving replaces a name, so a link must be followed first.
-        let path = if on_disk.is_some() {
-            fs_err::canonicalize(path)?
-        } else {
-            path.to_owned()
-        };
         Ok(Self {
-            path,
+            path: path.to_owned(),
             lines,
             on_disk,
         })

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::import::take_packings;
 use crate::provenance::Effort;
-use crate::runs::{Job, search_and_save};
+use crate::runs::{Job, Starts, search_and_save};
 use crate::set_file::{self, SetFile};
 use crate::shard::Shard;
 use crate::summary::summary;
@@ -47,6 +47,9 @@ impl Solve {
         if let Some(refusal) = hidden::refuse_leak(&self.file, out)? {
             return Ok(refusal);
         }
+        for packings in &self.take {
+            store::files::ensure_not_input(out, Some(packings))?;
+        }
         for line in &lines {
             let width = exact::to_f64(line.instance.width());
             ensure!(
@@ -72,7 +75,7 @@ impl Solve {
             if is_due {
                 jobs.push(Job {
                     line: index,
-                    starts: Vec::new(),
+                    starts: Starts::default(),
                 });
             }
             if let Some(mark) = &mut line.shard {

@@ -7,7 +7,7 @@ use exact::parse_number;
 use rayon::prelude::*;
 
 use crate::line::{Backing, Line, cut};
-use crate::provenance::{Origin, Published, TOOL};
+use crate::provenance::{Discovery, Origin, Published, TOOL};
 use crate::summary::summary;
 use crate::{Outcome, runs, set_file};
 
@@ -124,7 +124,7 @@ fn replay(line: &Line) -> Result<bool> {
         return Ok(false);
     };
     match &provenance.found {
-        Origin::Search { effort, run, .. } if !effort.neighbours => {
+        Origin::Search(Discovery { effort, run, .. }) if !effort.neighbours => {
             ensure!(
                 effort.tool == TOOL,
                 "{:?} found it, and only that version can replay it",
@@ -134,7 +134,7 @@ fn replay(line: &Line) -> Result<bool> {
                 (1..=runs::run_count(effort)).contains(run),
                 "its budget has no run {run}"
             );
-            if runs::run(&line.instance, effort, *run, &[])
+            if runs::run(&line.instance, effort, *run, &Default::default())
                 != (packing.clone(), provenance.found.clone())
             {
                 bail!("its recorded arguments find another packing");

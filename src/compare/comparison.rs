@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::bootstrap::Bootstrap;
 use super::rule::{Change, Rule};
 use crate::budget::partial_notice;
-use crate::run_folder::RunFolder;
 use crate::table::{ratio_cell, table};
+use store::run::RunFolder;
 
 /// A statistic, with its paired 95% interval where every resample defines one.
 #[derive(Serialize)]
@@ -147,7 +147,7 @@ fn items(runs: [&RunFolder; 2], rule: &Rule) -> Vec<Item> {
 fn warnings(runs: [&RunFolder; 2], noise_floor: f64, rule: &Rule) -> Vec<String> {
     let mut warnings = Vec::new();
     for run in runs {
-        let slow = run.record.iter().flat_map(|record| record.slow_warnings());
+        let slow = run.record.iter().flat_map(crate::slow::warnings);
         warnings.extend(slow.map(|warning| format!("{}: {warning}", run.path.display())));
     }
     if noise_floor > 0.0 && noise_floor >= rule.mmi_relative {

@@ -7,12 +7,12 @@ mod rule;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use store::files;
+use store::files::Lock;
 
-use crate::report;
-use crate::run_folder::{COMPARISON_FILE, RunFolder};
+use crate::{report, secrecy};
 use comparison::Comparison;
 use rule::Rule;
+use store::run::{COMPARISON_FILE, RunFolder, write_page};
 use terminal::{Verdict, note, print};
 
 /// Say whether the second run is a step beyond the first
@@ -55,10 +55,10 @@ impl Args {
     pub fn execute(self) -> anyhow::Result<Verdict> {
         let (rule, source) = Rule::find(self.config.as_deref())?;
         let runs = [
-            &RunFolder::read(&self.first)?,
-            &RunFolder::read(&self.second)?,
+            RunFolder::read(&self.first)?,
+            RunFolder::read(&self.second)?,
         ];
-        let means = match comparable(runs) {
+        let means = match comparable(runs.each_ref()) {
             Ok(means) => means,
             Err(refusal) => {
                 note(format_args!("refused: {refusal}"));
@@ -66,7 +66,7 @@ impl Args {
             }
         };
         note(format_args!("rule: {source}"));
-        let comparison = Comparison::new(runs, means, &rule);
+        let comparison = Comparison::new(runs.each_ref(), means, &rule);
         let lines = comparison.lines();
         if self.json {
             print(serde_json::to_string(&comparison)?)?;
@@ -77,18 +77,42 @@ impl Args {
         for warning in &comparison.warnings {
             note(format_args!("warning: {warning}"));
         }
-        let path = self
-            .out
-            .clone()
-            .unwrap_or(self.second.join(COMPARISON_FILE));
-        let page = report::comparison_page(runs, &lines, &comparison.warnings);
-        match page.and_then(|page| Ok(files::write(&path, page)?)) {
-            Ok(()) => note(format_args!("the page is {}", path.display())),
+        match self.write_page(runs, &lines, &comparison.warnings) {
+            Ok(path) => note(format_args!("the page is {}", path.display())),
             // Results may lie in a folder that cannot be written, and the verdict stands anyway.
             Err(error) if self.out.is_none() => note(format_args!("warning: no page: {error:#}")),
             Err(error) => return Err(error),
         }
         Ok(comparison.step.into())
+    }
+
+    fn write_page(
+        &self,
+        mut runs: [RunFolder; 2],
+        lines: &[String],
+        warnings: &[String],
+    ) -> anyhow::Result<PathBuf> {
+        let (path, _lock) = match &self.out {
+            Some(out) => (out.clone(), None),
+            None => (
+                self.second.join(COMPARISON_FILE),
+                Some(Lock::folder(&self.second)?),
+            ),
+        };
+        let recorded = runs.iter().filter(|run| run.record.is_some());
+        let copies = Vec::from_iter(recorded.map(|run| run.path.as_path()));
+        let set = runs[0].result.items_sha256.as_deref().unwrap_or_default();
+        if !copies.is_empty() && secrecy::would_expose(set, &copies, &path)? {
+            note(
+                "the page has scores alone, since it lies inside a checkout and the instances outside",
+            );
+            runs.iter_mut().for_each(|run| run.record = None);
+        }
+        write_page(
+            &path,
+            report::comparison_page(runs.each_ref(), lines, warnings)?,
+        )?;
+        Ok(path)
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use exact::{Rational, parse_number};
-use grader::result::METRIC;
 use serde::Deserialize;
 use store::files::{decode_text, read_at_most};
+use store::run::METRIC;
 
 use checkout::SETTINGS_FILE;
 

@@ -9,7 +9,7 @@ use super::figures::{PLACES, TIE, name, ratio_text, sum_text};
 use super::orientation::facing;
 use super::{Shown, recorded};
 use crate::packer::diagnosis::without_stderr;
-use crate::run_folder::{FailureRecord, InstanceRecord};
+use store::run::{FailureRecord, InstanceRecord};
 
 /// How many of a failed packing's violations are listed.
 const LISTED: usize = 3;
@@ -41,10 +41,13 @@ pub struct Failure {
 
 pub fn cards(runs: &[Shown]) -> anyhow::Result<Vec<Card>> {
     let packings = runs.iter().map(|shown| shown.run.packings());
-    let packings: Vec<_> = packings.collect::<anyhow::Result<_>>()?;
+    let packings: Vec<_> = packings.collect::<Result<_, _>>()?;
     let items = (0..).map_while(|index| Some((index, recorded(runs, index)?)));
     let card = |(index, item): (usize, &InstanceRecord)| {
-        let rectangle = Rectangle::of(&item.instance()?);
+        let rectangle = Rectangle::of(&exact::Instance::new(
+            item.n,
+            exact::parse_number(&item.width)?,
+        )?);
         let mut card = Card {
             number: index + 1,
             name: name(item),

@@ -4,7 +4,7 @@
 //! the reference. On a linear scale a good packer's whole search would be one flat line.
 
 use super::Shown;
-use crate::run_folder::InstanceRecord;
+use store::run::InstanceRecord;
 
 /// Ratios closer to 1 than this are drawn on a linear scale, so that the axis can pass through 1.
 const LINEAR_WITHIN: f64 = 1e-6;

@@ -2,8 +2,8 @@
 
 use exact::{Rational, cut_decimal, scientific_down, scientific_up};
 
-use crate::run_folder::InstanceRecord;
 use crate::table::{as_printed, ratio_cell};
+use store::run::InstanceRecord;
 
 /// A ratio this close to 1 ties with the reference, whose last published digits are noise.
 pub const TIE: f64 = 1e-10;

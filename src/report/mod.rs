@@ -11,10 +11,10 @@ mod table;
 use askama::Template;
 
 use crate::budget::partial_notice;
-use crate::run_folder::{InstanceRecord, RunFolder};
 use card::Card;
 use chart::Chart;
 use figures::{TIE, ratio_text, shortfall_text};
+use store::run::{InstanceRecord, RunFolder};
 use table::Table;
 
 #[derive(Template)]
@@ -94,7 +94,7 @@ pub fn run_page(run: &RunFolder) -> anyhow::Result<String> {
         ));
     }
     page.warnings
-        .extend(run.record.iter().flat_map(|record| record.slow_warnings()));
+        .extend(run.record.iter().flat_map(crate::slow::warnings));
     page.tiles = run_tiles(shown);
     Ok(page.render()?)
 }

@@ -4,7 +4,7 @@ use exact::{parse_written, to_f64};
 
 use super::figures::{NONE, TIE, ratio_text, shortfall_text, sum_text};
 use super::{Shown, recorded};
-use crate::run_folder::InstanceRecord;
+use store::run::InstanceRecord;
 
 pub struct Table {
     pub columns: Vec<Column>,
@@ -93,7 +93,7 @@ fn one_run(shown: Shown, index: usize, item: Option<&InstanceRecord>) -> [Cell; 
     let mut seconds = Cell::of(item.map(|item| item.wall_ms / 1e3), |time| {
         format!("{time:.2}")
     });
-    if item.is_some_and(InstanceRecord::is_slow) {
+    if item.is_some_and(crate::slow::is_slow) {
         seconds.tone = "bad";
     }
     [

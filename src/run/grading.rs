@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
-use std::thread;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -12,10 +11,12 @@ use exact::Instance;
 use grader::{Client, Graded, grade};
 use host_worker::{Packer, Run, Server, ServerOptions, terms};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use store::{Entry, InstanceSet};
 
 use super::record::record;
-use crate::run_folder::InstanceRecord;
+use store::run::InstanceRecord;
 use terminal::note;
 
 /// The backstop ends every search, so the grader's own limit only has to stay out of its way.
@@ -60,38 +61,31 @@ impl Worker {
     }
 
     /// Returns what came of each entry, in file order.
-    pub fn grade_all(&self, set: &InstanceSet) -> Vec<(Graded, InstanceRecord)> {
+    pub fn grade_all(&self, set: &InstanceSet) -> anyhow::Result<Vec<(Graded, InstanceRecord)>> {
         let count = set.entries.len();
         let style = ProgressStyle::with_template(BAR).expect("the template is valid");
         let bar = ProgressBar::new(count as u64).with_style(style);
         bar.enable_steady_tick(BAR_TICK);
-
-        let next = &AtomicUsize::new(0);
-        let (sender, finished) = mpsc::channel();
-        let mut results = Vec::with_capacity(count);
-        thread::scope(|scope| {
-            for sender in std::iter::repeat_n(sender, self.jobs.get().min(count)) {
-                scope.spawn(move || {
-                    while let index = next.fetch_add(1, Ordering::Relaxed)
-                        && let Some(entry) = set.entries.get(index)
-                    {
-                        let _ = sender.send((index, self.grade_one(entry)));
-                    }
-                });
+        let finished = AtomicUsize::new(0);
+        let show_finished = |entry: &Entry| {
+            let finished = finished.fetch_add(1, Ordering::Relaxed) + 1;
+            bar.inc(1);
+            bar.set_message(format!(", about {:#} left", HumanDuration(bar.eta())));
+            if bar.is_hidden() {
+                note(format_args!("[{finished}/{count}] {}", entry.instance));
             }
-            for (index, result) in finished {
-                results.push((index, result));
-                bar.inc(1);
-                bar.set_message(format!(", about {:#} left", HumanDuration(bar.eta())));
-                if bar.is_hidden() {
-                    let (done, instance) = (results.len(), &set.entries[index].instance);
-                    note(format_args!("[{done}/{count}] {instance}"));
-                }
-            }
+        };
+        let pool = ThreadPoolBuilder::new().num_threads(self.jobs.get().min(count));
+        // Instances differ in length, so each is a task of its own that an idle thread can take.
+        let entries = set.entries.par_iter().with_max_len(1);
+        let results = entries.map(|entry| {
+            let result = self.grade_one(entry);
+            show_finished(entry);
+            result
         });
+        let results = pool.build()?.install(|| results.collect());
         bar.finish_and_clear();
-        results.sort_by_key(|&(index, _)| index);
-        results.into_iter().map(|(_, result)| result).collect()
+        Ok(results)
     }
 
     fn grade_one(&self, entry: &Entry) -> (Graded, InstanceRecord) {

@@ -10,32 +10,17 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, bail};
-use grader::result::{RESULT_FILE, SCHEMA, SCORES_FILE, write_json};
-use grader::{Graded, Outcome, RunFault};
+use grader::{Graded, RunFault, outcome};
 use host_worker::terms;
-use store::files::clear_folder;
-use store::{InstanceSet, files};
-
-use crate::budget::{Budget, partial_notice};
-use crate::run_folder::{
-    COMPARISON_FILE, PACKINGS_FILE, PackingLine, RECORD_FILE, REPORT_FILE, RunFolder, RunRecord,
-};
-use crate::{packer, report};
+use store::InstanceSet;
+use store::run::{Outcome, PackingLine, RunFolder, RunRecord, RunWriter, SCHEMA};
 use terminal::{Verdict, note, print};
 
+use crate::budget::{Budget, partial_notice};
+use crate::{packer, report, secrecy};
+
 const SAMPLE_FILE: &str = "sample/items.jsonl";
-const BUILT_IN_SAMPLE: &[u8] = include_bytes!("../../sample/items.jsonl");
 const DEFAULT_OUT: &str = "result";
-/// The verdict goes first, so that it never stands beside only some of its files.
-const OLD_FILES: [&str; 7] = [
-    RESULT_FILE,
-    SCORES_FILE,
-    PACKINGS_FILE,
-    RECORD_FILE,
-    REPORT_FILE,
-    COMPARISON_FILE,
-    grader::view::VIEW_FILE,
-];
 
 /// Score a packer on a set of instances (what `sumradii` does with no arguments)
 ///
@@ -53,7 +38,7 @@ pub struct Args {
     /// The packer to run [default: the checkout's, rebuilt, or else the shipped one]
     #[arg(long, value_name = "FILE.wasm")]
     packer: Option<PathBuf>,
-    /// The folder for the results; an earlier run's files there are removed first
+    /// The folder for the results; an earlier run there is removed first, and no other file
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     out: PathBuf,
     /// How many instances to pack at once, which cannot change a score [default: one a core]
@@ -78,14 +63,19 @@ impl Default for Args {
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Verdict> {
-        self.clear_out()?;
-        let set = read_set(self.items.as_deref())?;
+        let sample = || checkout::find().map(|checkout| checkout.join(SAMPLE_FILE));
+        let items = self.items.clone().or_else(sample);
+        // Comes before anything that can fail, so that no earlier result passes for this run's.
+        let inputs = Vec::from_iter(items.iter().chain(&self.packer).map(PathBuf::as_path));
+        let folder = RunWriter::for_run(&self.out, &inputs)?;
+        let set = read_set(items.as_deref())?;
+        let is_hidden = secrecy::would_expose(&set.sha256, items.as_deref().as_slice(), &self.out)?;
         let chosen = packer::choose(self.packer.as_deref())?;
         let start = Instant::now();
         let Some(packer) = chosen.load()? else {
             // The same result as under compose, where such a worker never listens.
-            let outcome = self.mark(Outcome::failed(Some(&set), RunFault::WorkerNotReady));
-            self.finish(&outcome, None)?;
+            let outcome = self.mark(outcome::failed(Some(&set), RunFault::WorkerNotReady));
+            self.finish(&folder, &outcome, None)?;
             print(outcome.result.lines())?;
             return Ok(Verdict::No);
         };
@@ -93,9 +83,9 @@ impl Args {
         let jobs = self.jobs.map_or_else(thread::available_parallelism, Ok)?;
         let worker = grading::Worker::start(packer, self.budget.fuel, jobs)?;
         let startup = start.elapsed();
-        let (graded, instances): (Vec<_>, _) = worker.grade_all(&set).into_iter().unzip();
+        let (graded, instances): (Vec<_>, _) = worker.grade_all(&set)?.into_iter().unzip();
 
-        let outcome = self.mark(Outcome::graded(&set, &graded, startup));
+        let outcome = self.mark(outcome::graded(&set, &graded, startup));
         let record = RunRecord {
             schema: SCHEMA,
             contract_version: exact::CONTRACT_VERSION,
@@ -105,54 +95,41 @@ impl Args {
             fuel_budget: self.budget.fuel,
             instances,
         };
-        files::write(&self.out.join(PACKINGS_FILE), self.packings(&set, &graded))?;
-        write_json(&self.out.join(RECORD_FILE), &record)?;
-        let run = self.finish(&outcome, Some(record))?;
+        if !is_hidden {
+            folder.record(&record, &self.packings(&set, &graded))?;
+        }
+        self.finish(&folder, &outcome, (!is_hidden).then(|| record.clone()))?;
 
         if let Some(fraction) = self.budget.partial() {
             print(partial_notice(fraction))?;
         }
-        if let Some(record) = &run.record {
-            summary::show(record, &run.result)?;
-        }
+        summary::show(&record, &outcome.result)?;
         note(format_args!("the results are in {}", self.out.display()));
+        if is_hidden {
+            note(
+                "they are scores alone, since the set lies outside the checkout and a packer's build \
+                 can read all that is inside. For packings and drawings, give an --out outside \
+                 the checkout, or keep a practice set inside it",
+            );
+        }
         Ok(outcome.scores.is_some().into())
     }
 
-    /// Comes before anything that can fail, so that no earlier result passes for this run's.
-    fn clear_out(&self) -> anyhow::Result<()> {
-        if let Some(Ok(items)) = self.items.as_ref().map(fs_err::canonicalize) {
-            let is_items = |name| {
-                self.out
-                    .join(name)
-                    .canonicalize()
-                    .is_ok_and(|old| old == items)
-            };
-            if OLD_FILES.into_iter().any(is_items) {
-                bail!(
-                    "the run would replace {}; choose another --out",
-                    items.display()
-                );
-            }
-        }
-        clear_folder(&self.out, &OLD_FILES).context("--out must be a folder that can be written")
-    }
-
     /// Writes the page, and last the verdict.
-    fn finish(&self, outcome: &Outcome, record: Option<RunRecord>) -> anyhow::Result<RunFolder> {
-        let scores = outcome
-            .scores
-            .as_ref()
-            .map(|scores| scores.item_scores.clone());
-        let run = RunFolder {
+    fn finish(
+        &self,
+        folder: &RunWriter,
+        outcome: &Outcome,
+        record: Option<RunRecord>,
+    ) -> anyhow::Result<()> {
+        let scores = outcome.scores.iter().flat_map(|scores| &scores.item_scores);
+        folder.report(report::run_page(&RunFolder {
             path: self.out.clone(),
             result: outcome.result.clone(),
-            scores: scores.unwrap_or_default(),
+            scores: scores.copied().collect(),
             record,
-        };
-        files::write(&self.out.join(REPORT_FILE), report::run_page(&run)?)?;
-        outcome.write(&self.out)?;
-        Ok(run)
+        })?)?;
+        Ok(folder.outcome(outcome)?)
     }
 
     fn mark(&self, mut outcome: Outcome) -> Outcome {
@@ -162,22 +139,21 @@ impl Args {
         outcome
     }
 
-    fn packings(&self, set: &InstanceSet, graded: &[Graded]) -> String {
+    fn packings(&self, set: &InstanceSet, graded: &[Graded]) -> Vec<PackingLine> {
+        let budget = self.budget.partial();
         let lines = set.entries.iter().zip(graded).filter_map(|(entry, item)| {
-            let line = PackingLine::new(&entry.instance, item.feasible()?, self.budget.partial());
-            Some(format!("{line}\n"))
+            Some(PackingLine::new(&entry.instance, item.feasible()?, budget))
         });
         lines.collect()
     }
 }
 
 fn read_set(items: Option<&Path>) -> anyhow::Result<InstanceSet> {
-    let sample = || checkout::find().map(|checkout| checkout.join(SAMPLE_FILE));
-    let Some(path) = items.map(Path::to_owned).or_else(sample) else {
-        return Ok(InstanceSet::parse(BUILT_IN_SAMPLE)?);
+    let Some(path) = items else {
+        return Ok(InstanceSet::parse(sample::ITEMS)?);
     };
     let context = || format!("the instance file {}", path.display());
-    let set = InstanceSet::read(&path).with_context(context)?;
+    let set = InstanceSet::read(path).with_context(context)?;
     let mut entries = set.entries.iter();
     if let Some(entry) = entries.find(|entry| !terms::serves(&entry.instance)) {
         bail!(

@@ -6,7 +6,7 @@ use host_worker::{Line, Run};
 use store::Entry;
 
 use crate::packer::diagnosis::{with_depth, with_stderr};
-use crate::run_folder::{FailureRecord, InstanceRecord, SUM_PLACES, TracePoint};
+use store::run::{FailureRecord, InstanceRecord, SUM_PLACES, TracePoint};
 
 /// `run` is `None` if the request never reached the sandbox.
 pub fn record(entry: &Entry, graded: &Graded, run: Option<&Run>) -> InstanceRecord {

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use grader::RunResult;
+use store::run::RunResult;
 
-use crate::run_folder::{InstanceRecord, RECORD_FILE, RunRecord};
 use crate::table::{ratio_cell, table};
+use store::run::{InstanceRecord, RunRecord};
 use terminal::{note, print};
 
 const EXPLAINED_FAILURES: usize = 3;
@@ -26,7 +26,7 @@ pub fn show(record: &RunRecord, result: &RunResult) -> io::Result<()> {
     }
     print(format_args!("\n{}", result.lines()))?;
 
-    for warning in record.slow_warnings() {
+    for warning in crate::slow::warnings(record) {
         note(format_args!("warning: {warning}"));
     }
     let items = record.instances.iter();
@@ -38,7 +38,7 @@ pub fn show(record: &RunRecord, result: &RunResult) -> io::Result<()> {
     if result.failures > 0 {
         let (failures, count) = (result.failures, result.n_items);
         note(format_args!(
-            "run invalid: {failures} of {count} instances failed; {RECORD_FILE} has each cause"
+            "run invalid: {failures} of {count} instances failed"
         ));
     }
     Ok(())

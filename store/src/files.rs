@@ -1,6 +1,6 @@
 //! Reading and writing whole files.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Permissions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
@@ -29,12 +29,17 @@ pub fn write_with(
     })
 }
 
-/// Like [`write()`], with the mode 0644 that the contract asks of the grader's files.
-pub fn write_public(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+/// Like [`write()`], but `mode`, if there is one, overrules the umask and the old file.
+pub(crate) fn write_with_mode(
+    path: &Path,
+    text: String,
+    mode: Option<Permissions>,
+) -> io::Result<()> {
     replace(path, |file| {
-        #[cfg(unix)]
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-        file.write_all(bytes.as_ref())
+        if let Some(mode) = mode {
+            file.set_permissions(mode)?;
+        }
+        file.write_all(text.as_bytes())
     })
 }
 
@@ -111,18 +116,6 @@ impl Lock {
         }
         Ok(Self { _folder: handle })
     }
-}
-
-/// Makes `folder`, removes the files `names` from it, and fails now if it cannot take a new file.
-pub fn clear_folder(folder: &Path, names: &[&str]) -> io::Result<()> {
-    fs_err::create_dir_all(folder)?;
-    for name in names {
-        match fs_err::remove_file(folder.join(name)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
-    }
-    ensure_writable(&folder.join(names[0]))
 }
 
 /// Reads a file, and refuses one of more than `limit` bytes without holding the rest.

@@ -7,6 +7,7 @@
 //! ```
 
 pub mod files;
+pub mod run;
 pub mod set;
 
 pub use set::{Entry, InstanceSet};

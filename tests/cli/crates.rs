@@ -50,6 +50,6 @@ fn the_command_links_no_solver() {
     let mut ours = ours("sumradii");
     // That crate holds a module for the sandbox, and a contest has none.
     ours.retain(|name| name != "shipped");
-    let expected = "checkout drawing exact formats grader host-worker store terminal";
+    let expected = "checkout drawing exact formats grader host-worker sample store terminal";
     assert_eq!(ours.join(" "), expected);
 }

@@ -15,9 +15,9 @@ use crate::guests::{self, ITEM, TWO_CIRCLES, print_statement, printing, scripted
 use harness::GRID;
 use harness::{Finished, Scratch};
 
-const RUN: &str = "run --items items.jsonl --packer packer.wasm";
+pub const RUN: &str = "run --items items.jsonl --packer packer.wasm";
 
-fn prepared(items: &str, module: &[u8]) -> Scratch {
+pub fn prepared(items: &str, module: &[u8]) -> Scratch {
     let scratch = Scratch::new(SUMRADII);
     scratch
         .write("items.jsonl", items)
@@ -25,7 +25,7 @@ fn prepared(items: &str, module: &[u8]) -> Scratch {
     scratch
 }
 
-fn with_earlier_result() -> Scratch {
+pub fn with_earlier_result() -> Scratch {
     let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
     scratch.run(RUN).exits(0);
     scratch
@@ -169,7 +169,7 @@ fn a_run_never_removes_its_own_instances() {
     let scratch = prepared(ITEM, &printing(TWO_CIRCLES));
     scratch.write("items.json", ITEM);
     let run = scratch.run("run --items items.json --packer packer.wasm --out .");
-    run.exits(2).says("choose another --out");
+    run.exits(2).says("is the input");
     assert_eq!(scratch.read("items.json"), ITEM);
 }
 
@@ -191,6 +191,7 @@ fn a_partial_budget_marks_every_output() {
 }
 
 #[test]
+#[ignore = "needs the wasm target"]
 fn with_no_arguments_a_checkout_rebuilds_and_scores_its_packer() {
     let checkout = guests::checkout(&print_statement(TWO_CIRCLES));
     checkout.run("").exits(0).prints("METRIC mean_ratio=0.8\n");

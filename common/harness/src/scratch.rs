@@ -93,6 +93,23 @@ impl Scratch {
     pub fn run(&self, arguments: &str) -> Finished {
         Finished::of(&mut self.command(arguments))
     }
+
+    /// Like [`Self::run`], in a shell that first runs `setup`, such as `umask 077`.
+    pub fn run_after(&self, setup: &str, arguments: &str) -> Finished {
+        let script = format!(r#"{setup}; exec "$0" {arguments}"#);
+        let mut shell = Command::new("sh");
+        Finished::of(
+            shell
+                .current_dir(&self.folder)
+                .args(["-c", &script, self.program]),
+        )
+    }
+
+    /// The file's permission bits.
+    #[cfg(unix)]
+    pub fn mode(&self, name: impl AsRef<Path>) -> u32 {
+        std::os::unix::fs::MetadataExt::mode(&self.path(name).metadata().unwrap()) & 0o777
+    }
 }
 
 fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -1,7 +1,8 @@
 //! The grader's conformance cases, G1 to G24 of CONTRACT.md: the real command against scripted
 //! workers on loopback sockets.
 
-mod harness;
+mod command;
+mod files;
 mod mutations;
 mod packings;
 mod replies;

@@ -3,7 +3,7 @@
 use grader::{Client, Fault, REQUEST_LIMIT, grade};
 use store::InstanceSet;
 
-use crate::harness::{I, assert_fails, run};
+use crate::command::{I, assert_fails, run};
 use crate::stub::{P, Stub, chunked, outputs, reply, send};
 
 #[test]

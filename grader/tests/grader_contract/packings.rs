@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Grader, I, assert_fails, run};
+use crate::command::{Grader, I, assert_fails, run};
 use crate::stub::{MIB, P, Stub, chunked, outputs, padded, reply};
 
 /// The example output, with its second circle replaced.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::harness::{assert_fails, run};
+use crate::command::{assert_fails, run};
 use crate::stub::{MIB, P, Stub, chunked, outputs, padded, reply, reply_with, send, stay_silent};
 
 fn with_body(body: impl AsRef<[u8]>) -> Stub {

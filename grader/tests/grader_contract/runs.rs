@@ -6,7 +6,7 @@ use std::sync::mpsc::channel;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Grader, I, run, unix_now};
+use crate::command::{Grader, I, run, unix_now};
 use crate::stub::{P, Stub, outputs, reply, reply_with, send, stay_silent};
 
 #[test]
@@ -234,7 +234,7 @@ fn g24_a_result_that_cannot_be_written_leaves_no_partial_file() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("it is a folder"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("it is left alone"));
     assert_eq!(fs::read_dir(&grader.out).unwrap().count(), 1);
 }
 

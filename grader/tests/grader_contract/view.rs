@@ -3,7 +3,7 @@
 use exact::{Instance, grid, parse_number};
 use serde_json::json;
 
-use crate::harness::{Grader, I, Run};
+use crate::command::{Grader, I, Run};
 use crate::stub::{P, Stub, outputs, reply, send};
 
 const ELEMENTS: &str = "circle clipPath defs desc ellipse g line linearGradient path polygon \

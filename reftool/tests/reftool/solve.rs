@@ -1,15 +1,22 @@
-use std::process::Command;
 use std::time::Duration;
 
-use exact::{Instance, Packing, check, cut_decimal, grid};
-use serde_json::json;
+use exact::{Instance, Packing, Rational, check, cut_decimal, grid, number_from_json};
+use serde_json::{Value, json};
 
-use crate::{Folder, SMALL_SET};
+use harness::Scratch;
+
+use crate::{REFTOOL, SMALL_SET, solved, unsolved};
+
+fn references(folder: &Scratch, name: &str) -> Vec<Rational> {
+    let lines = folder.json_lines(name);
+    let reference = |line: &Value| number_from_json(&line["ref"]).unwrap();
+    lines.iter().map(reference).collect()
+}
 
 #[test]
 fn each_reference_is_its_packings_sum_or_a_higher_published_one() {
-    let folder = Folder::solved();
-    let lines = folder.lines("set.jsonl");
+    let folder = solved();
+    let lines = folder.json_lines("set.jsonl");
     for line in &lines {
         let packing = Packing::from_circles(&line["provenance"]["circles"]).unwrap();
         check(&Instance::from_json(line).unwrap(), &packing).unwrap();
@@ -35,12 +42,13 @@ fn each_reference_is_its_packings_sum_or_a_higher_published_one() {
 
 #[test]
 fn threads_change_nothing() {
-    let folder = Folder::unsolved();
+    let folder = unsolved();
     for jobs in [1, 5] {
-        folder.run(
-            &format!("solve set.jsonl --budget 2 --jobs {jobs} --out {jobs}.jsonl"),
-            0,
-        );
+        folder
+            .run(&format!(
+                "solve set.jsonl --budget 2 --jobs {jobs} --out {jobs}.jsonl"
+            ))
+            .exits(0);
     }
     assert_eq!(folder.read("1.jsonl"), folder.read("5.jsonl"));
     assert_eq!(folder.read("set.jsonl"), SMALL_SET);
@@ -48,40 +56,40 @@ fn threads_change_nothing() {
 
 #[test]
 fn a_reference_never_falls() {
-    let folder = Folder::solved();
-    let before = folder.references("set.jsonl");
+    let folder = solved();
+    let before = references(&folder, "set.jsonl");
     folder.write("bare.jsonl", SMALL_SET);
-    folder.run("solve set.jsonl --budget 1 --seed 1", 0);
-    folder.run("solve bare.jsonl --budget 1 --seed 2 --out set.jsonl", 0);
+    folder.run("solve set.jsonl --budget 1 --seed 1").exits(0);
+    folder
+        .run("solve bare.jsonl --budget 1 --seed 2 --out set.jsonl")
+        .exits(0);
     assert!(
-        folder
-            .references("set.jsonl")
+        references(&folder, "set.jsonl")
             .iter()
             .zip(&before)
             .all(|(now, then)| now >= then)
     );
-    folder.run("verify set.jsonl", 0);
+    folder.run("verify set.jsonl").exits(0);
 
     folder.write(
         "own.jsonl",
         json!({"n": 5, "width": "2", "ref": "22/7", "provenance": "a book"}).to_string(),
     );
-    folder.run("solve own.jsonl --budget 1", 0);
+    folder.run("solve own.jsonl --budget 1").exits(0);
     assert_eq!(
-        folder.lines("own.jsonl"),
+        folder.json_lines("own.jsonl"),
         [json!({"n": 5, "width": "2", "ref": "22/7", "provenance": "a book"})]
     );
-    folder.says(
-        "solve own.jsonl --out set.jsonl",
-        2,
-        "holds other instances",
-    );
+    folder
+        .run("solve own.jsonl --out set.jsonl")
+        .exits(2)
+        .says("holds other instances");
 }
 
 #[test]
 fn it_takes_only_better_and_feasible_packings() {
-    let folder = Folder::solved();
-    let good = &folder.lines("set.jsonl")[2];
+    let folder = solved();
+    let good = &folder.json_lines("set.jsonl")[2];
     let offer = |circles| json!({"n": 31, "width": "5/4", "circles": circles}).to_string() + "\n";
     let grid = offer(grid(&Instance::from_json(good).unwrap()).to_circles());
     let overlapping = offer(json!(vec![["1/2"; 3]; 31]));
@@ -95,29 +103,33 @@ fn it_takes_only_better_and_feasible_packings() {
     );
     folder.write("new.jsonl", r#"{"n": 31, "width": "5/4"}"#);
 
-    let said = folder.run("solve new.jsonl --budget 0 --take packings.jsonl", 0);
+    let said = folder
+        .run("solve new.jsonl --budget 0 --take packings.jsonl")
+        .exits(0)
+        .stdout;
     assert!(
         said.contains("took 2 of 5") && said.contains("line 2 is left out"),
         "{said}"
     );
-    let taken = &folder.lines("new.jsonl")[0];
+    let taken = &folder.json_lines("new.jsonl")[0];
     assert_eq!(
         (&taken["ref"], &taken["provenance"]["found"]["by"]),
         (&good["ref"], &json!("import"))
     );
-    folder.says("verify new.jsonl --replay", 0, "not replayed: 1");
+    folder
+        .run("verify new.jsonl --replay")
+        .exits(0)
+        .prints("not replayed: 1");
 }
 
 #[test]
 fn a_killed_run_resumes_to_the_same_file() {
-    let folder = Folder::unsolved();
-    folder.run("solve set.jsonl --budget 12 --out whole.jsonl", 0);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_reftool"));
-    let mut child = command
-        .current_dir(&folder.0)
-        .args(["solve", "set.jsonl", "--budget=12", "--jobs=1"])
-        .spawn()
-        .unwrap();
+    let folder = unsolved();
+    folder
+        .run("solve set.jsonl --budget 12 --out whole.jsonl")
+        .exits(0);
+    let solve = "solve set.jsonl --budget 12 --jobs 1";
+    let mut child = folder.command(solve).spawn().unwrap();
     while !folder.read("set.jsonl").contains("provenance") && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(2));
     }
@@ -125,47 +137,40 @@ fn a_killed_run_resumes_to_the_same_file() {
     child.wait().unwrap();
 
     let left = folder
-        .lines("set.jsonl")
+        .json_lines("set.jsonl")
         .iter()
         .filter(|line| line.get("ref").is_none())
         .count();
     assert!(left < 5);
-    folder.says(
-        "solve set.jsonl --budget 12",
-        0,
-        &format!("searched {left};"),
-    );
+    folder
+        .run("solve set.jsonl --budget 12")
+        .exits(0)
+        .prints(&format!("searched {left};"));
     assert_eq!(folder.read("set.jsonl"), folder.read("whole.jsonl"));
 }
 
 #[test]
 fn a_write_that_fails_part_way_damages_nothing() {
-    let folder = Folder::solved();
+    let folder = solved();
     let before = folder.read("set.jsonl");
     // A limit on file size fails a write just as a full disk does.
-    let script = r#"trap '' XFSZ; ulimit -f 4; exec "$0" solve set.jsonl --budget 1"#;
-    let mut shell = Command::new("sh");
-    let output = shell
-        .current_dir(&folder.0)
-        .args(["-c", script, env!("CARGO_BIN_EXE_reftool")])
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
+    let solve = "solve set.jsonl --budget 1";
+    let limited = folder.run_after("trap '' XFSZ; ulimit -f 4", solve);
+    limited.exits(2).says("cannot write");
     assert_eq!(folder.read("set.jsonl"), before);
-    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(folder.path(".")).unwrap().count(), 1);
 }
 
 #[test]
 fn bad_input_names_its_line() {
-    let folder = Folder::new();
+    let folder = Scratch::new(REFTOOL);
     for (line, cause) in [
         (r#"{"n": 5, "width": "21"}"#, "1/20 to 20"),
         (r#"{"n": 0, "width": "1"}"#, "`n`"),
         (r#"{"n": 5, "width": "1", "ref": 2.5}"#, "`ref`"),
     ] {
         folder.write("set.jsonl", format!("{SMALL_SET}{line}"));
-        let said = folder.run("solve set.jsonl", 2);
+        let said = folder.run("solve set.jsonl").exits(2).stderr;
         assert!(said.contains("line 7") && said.contains(cause), "{said}");
     }
 }

@@ -2,20 +2,25 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
-use crate::Folder;
+use harness::Scratch;
+
+use crate::{REFTOOL, solved, unsolved};
 
 #[test]
 fn the_sample_holds() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../sample/items.jsonl");
-    let folder = Folder::new();
+    let folder = Scratch::new(REFTOOL);
     folder.write("sample.jsonl", std::fs::read(sample).unwrap());
-    folder.says("verify sample.jsonl", 0, "12 of 12");
+    folder
+        .run("verify sample.jsonl")
+        .exits(0)
+        .prints("12 of 12");
 }
 
 #[test]
 fn a_changed_digit_is_caught_on_its_line() {
-    let folder = Folder::solved();
-    folder.run("verify set.jsonl", 0);
+    let folder = solved();
+    folder.run("verify set.jsonl").exits(0);
     let text = folder.read("set.jsonl");
     for (number, line) in (1..).zip(text.lines()).take(2) {
         let digits = line
@@ -30,26 +35,41 @@ fn a_changed_digit_is_caught_on_its_line() {
                 "changed.jsonl",
                 text.replacen(line, &[&line[..at], other, &line[at + 1..]].concat(), 1),
             );
-            folder.says("verify changed.jsonl", 1, &format!("line {number}:"));
+            folder
+                .run("verify changed.jsonl")
+                .exits(1)
+                .says(&format!("line {number}:"));
         }
     }
 }
 
 #[test]
 fn a_set_without_provenance_is_not_verified() {
-    let folder = Folder::unsolved();
-    folder.says("verify set.jsonl", 1, "line 4: it has no `ref`");
-    folder.says("verify absent.jsonl", 2, "absent.jsonl");
+    let folder = unsolved();
+    folder
+        .run("verify set.jsonl")
+        .exits(1)
+        .says("line 4: it has no `ref`");
+    folder
+        .run("verify absent.jsonl")
+        .exits(2)
+        .says("absent.jsonl");
 }
 
 #[test]
 fn replay_finds_each_packing_again_and_catches_false_arguments() {
-    let folder = Folder::solved();
-    folder.says("verify set.jsonl --replay", 0, "Found again: 5");
-    folder.says("verify set.jsonl --replay --line 3", 0, "Found again: 1");
+    let folder = solved();
+    folder
+        .run("verify set.jsonl --replay")
+        .exits(0)
+        .prints("Found again: 5");
+    folder
+        .run("verify set.jsonl --replay --line 3")
+        .exits(0)
+        .prints("Found again: 1");
 
     // A forger who mends the hash passes all but the replay.
-    let mut line = folder.lines("set.jsonl").remove(2);
+    let mut line = folder.json_lines("set.jsonl").remove(2);
     let honest = serde_json::to_string(&line["provenance"]["searched"][0]["tool"]).unwrap();
     line["provenance"]["found"]["seed"] = 9.into();
     let (found, circles) = (&line["provenance"]["found"], &line["provenance"]["circles"]);
@@ -59,19 +79,21 @@ fn replay_finds_each_packing_again_and_catches_false_arguments() {
     );
     line["provenance"]["sha256"] = store::files::sha256_hex(sealed.as_bytes()).into();
     folder.write("forged.jsonl", line.to_string());
-    folder.run("verify forged.jsonl", 0);
-    folder.says(
-        "verify forged.jsonl --replay",
-        1,
-        "line 1: its recorded arguments find another packing",
-    );
+    folder.run("verify forged.jsonl").exits(0);
+    folder
+        .run("verify forged.jsonl --replay")
+        .exits(1)
+        .says("line 1: its recorded arguments find another packing");
 }
 
 #[test]
 fn a_superseded_published_sum_holds_and_a_made_up_one_does_not() {
-    let (folder, set) = (Folder::new(), include_str!("../stored/v1/published.jsonl"));
+    let (folder, set) = (
+        Scratch::new(REFTOOL),
+        include_str!("../stored/v1/published.jsonl"),
+    );
     folder.write("old.jsonl", set);
-    folder.run("verify old.jsonl", 0);
+    folder.run("verify old.jsonl").exits(0);
 
     // The table of 2026-10-02 had the first sum. The second lies between it and the line's packing.
     for (sum, code) in [("5.291939042346", 0), ("5.291900000001", 1)] {
@@ -84,7 +106,7 @@ fn a_superseded_published_sum_holds_and_a_made_up_one_does_not() {
         let seal = store::files::sha256_hex(sealed.as_bytes());
         let old_seal = parts["sha256"].get().trim_matches('"');
         folder.write("cited.jsonl", line.replace(old_seal, &seal));
-        let said = folder.run("verify cited.jsonl", code);
+        let said = folder.run("verify cited.jsonl").exits(code).stderr;
         assert_eq!(said.contains("in no table"), code == 1, "{said}");
     }
 }

@@ -3,19 +3,16 @@
 mod settings;
 mod supervise;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::panic;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::{io, panic};
 
 use clap::Parser;
-use grader::result::{RESULT_FILE, SCORES_FILE};
-use grader::view::{VIEW_FILE, write_view};
-use grader::{Outcome, RunFault};
+use grader::{RunFault, outcome};
 use store::InstanceSet;
-use store::files::clear_folder;
+use store::run::{Outcome, RunWriter};
+use terminal::{note, print};
 
 use settings::{Audience, Settings, unix_now};
 use supervise::Supervisor;
@@ -52,7 +49,7 @@ fn main() -> ExitCode {
         let place = panic.location().map(ToString::to_string);
         note(format_args!("panic at {}", place.unwrap_or_default()));
     }));
-    match run(&Args::parse()) {
+    match run(&terminal::arguments()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note(format_args!("error: no result was written: {error}"));
@@ -64,11 +61,11 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> io::Result<()> {
     let started_at = unix_now();
     let supervisor = Supervisor::start();
-    clear_folder(&args.out, &[RESULT_FILE, SCORES_FILE, VIEW_FILE])?;
+    let folder = RunWriter::for_grader(&args.out, &args.items)?;
     let audience = Audience::from_environment();
     let fail = |set: Option<&InstanceSet>, fault: RunFault| {
         note(format_args!("run invalid: {}", fault.kind()));
-        publish(&Outcome::failed(set, fault), &args.out, audience)
+        publish(&outcome::failed(set, fault), &folder, audience)
     };
 
     let set = match InstanceSet::read(&args.items) {
@@ -86,25 +83,22 @@ fn run(args: &Args) -> io::Result<()> {
         Ok(finished) => finished,
         Err(fault) => return fail(Some(&set), fault),
     };
-    let outcome = Outcome::graded(&set, &finished.graded, finished.startup);
-    publish(&outcome, &args.out, audience)?;
+    let outcome = outcome::graded(&set, &finished.graded, finished.startup);
+    publish(&outcome, &folder, audience)?;
     if audience == Audience::Viewer
-        && let Err(error) = write_view(&args.out, &set, &finished.graded)
+        && let Some(view) = grader::view(&set, &finished.graded)
+        && let Err(error) = folder.view(view)
     {
         note(error);
     }
     Ok(())
 }
 
-fn publish(outcome: &Outcome, folder: &Path, audience: Audience) -> io::Result<()> {
-    outcome.write(folder)?;
+fn publish(outcome: &Outcome, folder: &RunWriter, audience: Audience) -> io::Result<()> {
+    folder.outcome(outcome)?;
     if audience != Audience::Platform {
-        // The lines are never scored, so a closed pipe changes nothing.
-        let _ = writeln!(io::stdout(), "{}", outcome.result.lines());
+        // The lines are never scored, so a failure to print them changes nothing.
+        let _ = print(outcome.result.lines());
     }
     Ok(())
-}
-
-fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use grader::{Client, Fault, Graded, REQUEST_LIMIT, RunFault, grade};
 use store::InstanceSet;
+use terminal::note;
 
-use crate::note;
 use crate::settings::{Settings, saturating_duration, unix_now};
 
 enum Event {

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use harness::Scratch;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::stub::Stub;
 
+pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 /// The example instance.
 pub const I: &str = r#"{"n": 2, "width": "2", "ref": "5/4", "provenance": {"source": "example"}}"#;
 
@@ -18,21 +19,19 @@ pub struct Grader {
     pub command: Command,
     pub items: PathBuf,
     pub out: PathBuf,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 impl Grader {
     pub fn new(stub: &Stub, items: &[&str]) -> Self {
-        let folder = TempDir::new().unwrap();
-        let (path, out) = (folder.path().join("items.jsonl"), folder.path().join("out"));
-        fs::write(&path, items.join("\n")).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
-        command.arg("--items").arg(&path).arg("--out").arg(&out);
+        let folder = Scratch::new(GRADER);
+        folder.write("items.jsonl", items.join("\n"));
+        let mut command = folder.command("--items items.jsonl --out out");
         command.env_clear().env("WORKER_URL", &stub.url);
         Self {
             command,
-            items: path,
-            out,
+            items: folder.path("items.jsonl"),
+            out: folder.path("out"),
             _folder: folder,
         }
     }
