@@ -1,17 +1,16 @@
 //! `prove`, and the soundness of its checker.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::Scratch;
+use crate::{Variants, proved, solved, test_data};
 
 #[test]
 fn solutions_are_complete() {
     for n in (1..=10).chain([12, 14, 19]) {
-        Scratch::proved(n)
+        proved(n)
             .run("verify . --require complete")
-            .expect(0, "5. provenance: proved");
+            .exits(0)
+            .prints("5. provenance: proved");
     }
 }
 
@@ -22,53 +21,62 @@ fn nearly_optimal_arrangements_fail() {
         (11, "0.3800067", "0.3799838"),
         (12, "0.36110308", "0.36110296"),
     ] {
-        let scratch = Scratch::copy_of(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/nearly-optimal/{n}")),
-        );
+        let scratch = test_data(&format!("nearly-optimal/{n}"));
         let ran = scratch
             .run("prove .")
-            .expect(1, "3. coverage: proved")
-            .expect(1, &format!("radius: {own}"));
-        ran.expect(1, "it is false")
-            .expect(1, &format!("has a covering of radius about {best}"));
-        scratch.run("verify .").expect(0, "4. lower bound: absent");
+            .exits(1)
+            .prints("3. coverage: proved")
+            .prints(&format!("radius: {own}"));
+        ran.prints("it is false")
+            .prints(&format!("has a covering of radius about {best}"));
+        scratch
+            .run("verify .")
+            .exits(0)
+            .prints("4. lower bound: absent");
     }
 }
 
 #[test]
 fn bounds_below_the_radius_hold_and_those_above_fail() {
-    let scratch = Scratch::solved(8);
+    let scratch = solved(8);
     for above in ["0.44504187", "0.4451", "0.5", "0.99"] {
         scratch
             .run(&format!("prove . --at-least {above}"))
-            .expect(1, "it is false");
+            .exits(1)
+            .prints("it is false");
     }
     scratch
         .run("prove . --at-least 0.44504186791263")
-        .expect(1, "missing: the lower bound");
-    scratch.run("prove . --at-least 2").expect(2, "exceeds 1");
+        .exits(1)
+        .prints("missing: the lower bound");
+    scratch
+        .run("prove . --at-least 2")
+        .exits(2)
+        .says("exceeds 1");
     scratch
         .run("prove . --at-least 0.44504")
-        .expect(0, "only that no covering has a radius below 0.44504;");
+        .exits(0)
+        .prints("only that no covering has a radius below 0.44504;");
     scratch
         .run("verify . --require complete")
-        .expect(1, "required but not proved");
+        .exits(1)
+        .prints("required but not proved");
     let raised = scratch.edited("lower-bound.json", |claim| {
         claim["at_least"]["radius"] = json!("0.44505")
     });
-    raised.run("verify .").expect(1, "do not refute");
+    raised.run("verify .").exits(1).prints("do not refute");
 }
 
 #[test]
 fn the_checker_rejects_a_damaged_proof() {
-    let whole = Scratch::proved(10);
+    let whole = proved(10);
     let cases: Vec<Value> = whole
         .read("cases.jsonl")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     let is_caught = |finding: &str, edit: &dyn Fn(&mut Vec<Value>)| {
-        let (scratch, mut cases) = (whole.copy(), cases.clone());
+        let (scratch, mut cases) = (whole.duplicate(), cases.clone());
         edit(&mut cases);
         scratch.write(
             "cases.jsonl",
@@ -79,8 +87,9 @@ fn the_checker_rejects_a_damaged_proof() {
         );
         scratch
             .run("verify .")
-            .expect(1, "4. lower bound: false")
-            .expect(1, finding);
+            .exits(1)
+            .prints("4. lower bound: false")
+            .prints(finding);
     };
     let steps = |case: &Value| case["steps"].as_array().unwrap().clone();
     let tree = cases
@@ -121,26 +130,34 @@ fn the_checker_rejects_a_damaged_proof() {
         let bolder = whole.edited("lower-bound.json", |claim| {
             claim["optimal"]["local"][constant] = json!(value)
         });
-        bolder.run("verify .").expect(1, "not positive definite");
+        bolder
+            .run("verify .")
+            .exits(1)
+            .prints("not positive definite");
     }
 }
 
 #[test]
 fn a_stopped_proof_resumes_to_the_same_certificate() {
-    let whole = Scratch::proved(10);
-    let (stopped, cases) = (whole.copy(), whole.read("cases.jsonl"));
-    stopped.remove(&["cases.jsonl", "lower-bound.json"]);
+    let whole = proved(10);
+    let cases = whole.read("cases.jsonl");
+    let stopped = whole.without(&["cases.jsonl", "lower-bound.json"]);
     stopped
         .run("prove . --budget 0")
-        .expect(1, "the time ran out");
+        .exits(1)
+        .prints("the time ran out");
     // The blank marks the first line, which must be kept and not made again.
     stopped.write(
         "cases.unfinished.jsonl",
         format!(" {}", &cases[..cases.len() - 30]),
     );
-    stopped.run("verify .").expect(0, "4. lower bound: absent");
+    stopped
+        .run("verify .")
+        .exits(0)
+        .prints("4. lower bound: absent");
     stopped
         .run("prove .")
-        .expect(0, "no covering has a smaller radius");
+        .exits(0)
+        .prints("no covering has a smaller radius");
     assert_eq!(stopped.read("cases.jsonl"), format!(" {cases}"));
 }

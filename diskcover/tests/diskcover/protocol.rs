@@ -1,38 +1,34 @@
 //! `answer`, `score`, `selftest` and `list`.
 
+use harness::Finished;
 use serde_json::Value;
 
-use crate::{Scratch, shared};
+use crate::{empty, published};
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_publishers_vectors_pass() {
-    for text in ["fingerprint-vectors.json", "score-vectors.json"]
-        .map(shared)
-        .into_iter()
-        .flatten()
-    {
-        let vectors: Value = serde_json::from_str(&text).unwrap();
-        let tool = if vectors.get("protocol").is_some() {
-            "answer"
-        } else {
-            "score"
-        };
+    for (tool, file) in [
+        ("answer", "fingerprint-vectors.json"),
+        ("score", "score-vectors.json"),
+    ] {
+        let vectors: Value = serde_json::from_str(&published(file)).unwrap();
         for case in vectors["cases"].as_array().unwrap() {
-            let scratch = Scratch::new();
-            case["file_text"]
-                .as_str()
-                .inspect(|text| scratch.write("coefficients.json", text));
-            case["file_hex"]
-                .as_str()
-                .inspect(|digits| scratch.write("coefficients.json", hex::decode(digits).unwrap()));
-            let arguments = case["args"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|word| word.as_str().unwrap());
-            let ran = scratch.run_words([tool].into_iter().chain(arguments));
+            let scratch = empty();
+            if let Some(text) = case["file_text"].as_str() {
+                scratch.write("coefficients.json", text);
+            }
+            if let Some(digits) = case["file_hex"].as_str() {
+                scratch.write("coefficients.json", hex::decode(digits).unwrap());
+            }
+            let words = case["args"].as_array().unwrap().iter();
+            let ran = Finished::of(
+                scratch
+                    .command(tool)
+                    .args(words.map(|word| word.as_str().unwrap())),
+            );
             assert!(
-                ran.code == case["exit_code"] && ran.stdout == case["stdout"],
+                ran.code.unwrap() == case["exit_code"] && ran.stdout == case["stdout"],
                 "{}: {ran:#?}",
                 case["name"]
             );
@@ -42,15 +38,17 @@ fn the_publishers_vectors_pass() {
 
 #[test]
 fn answer_matches_differs_and_refuses() {
-    let scratch = Scratch::new();
+    let scratch = empty();
     let seven = "answer --n 7 --coefficients c.json --expected-sha256 6585c76f2457746bb974c1f879163e7e9cedcfa97dbd2b269a4f8b29cd36d3ad";
     scratch.write("c.json", "\u{feff}[3, -6, 0]\r\n");
     scratch
         .run(&format!("{seven} --radius 0.5"))
-        .expect(0, "\"matches_reference\": true");
+        .exits(0)
+        .prints("\"matches_reference\": true");
     scratch
         .run(&format!("{seven} --radius 0.51"))
-        .expect(1, "\"matches_reference\": false");
+        .exits(1)
+        .prints("\"matches_reference\": false");
     for text in [
         "[1,2.0]",
         "[1,\"2\"]",
@@ -62,7 +60,8 @@ fn answer_matches_differs_and_refuses() {
         assert_eq!(
             scratch
                 .run(&format!("{seven} --radius 0.5"))
-                .expect(2, "error")
+                .exits(2)
+                .says("error")
                 .stdout,
             ""
         );
@@ -71,7 +70,7 @@ fn answer_matches_differs_and_refuses() {
 
 #[test]
 fn long_coefficients_keep_every_digit() {
-    let scratch = Scratch::new();
+    let scratch = empty();
     let coefficients: Vec<String> = (0..=3000)
         .map(|i| format!("{}{i:04}", "987654321".repeat(100)))
         .collect();
@@ -87,17 +86,23 @@ fn long_coefficients_keep_every_digit() {
 
 #[test]
 fn score_selftest_and_list_run() {
-    let scratch = Scratch::new();
+    let scratch = empty();
     scratch
         .run("score --reference-seconds 21600 --status completed --elapsed-seconds 37.50")
-        .expect(0, "\"score\": \"1117\"");
+        .exits(0)
+        .prints("\"score\": \"1117\"");
     scratch
         .run("score --reference-seconds 21600 --status completed")
-        .expect(2, "elapsed");
-    scratch.run("selftest").expect(0, "ok: 6 hours score 200");
+        .exits(2)
+        .says("elapsed");
+    scratch
+        .run("selftest")
+        .exits(0)
+        .prints("ok: 6 hours score 200");
     let list = scratch
         .run("list")
-        .expect(0, "Source: Unit Disk Covering Benchmark")
+        .exits(0)
+        .prints("Source: Unit Disk Covering Benchmark")
         .stdout;
     assert!(
         list.lines()

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Scratch;
+use crate::{empty, solved};
 
 fn claims(answer_matches: Option<bool>, solution_complete: bool, proofs_checked: bool) -> Value {
     json!({"answer_matches": answer_matches, "solution_complete": solution_complete, "proofs_checked": proofs_checked})
@@ -10,7 +10,7 @@ fn claims(answer_matches: Option<bool>, solution_complete: bool, proofs_checked:
 
 #[test]
 fn only_a_complete_run_scores_and_a_public_record_withholds_the_answer() {
-    let scratch = Scratch::solved(14);
+    let scratch = solved(14);
     let record = scratch.run("record .").json();
     assert_eq!(
         (&record["claims"], &record["score"]),
@@ -18,7 +18,7 @@ fn only_a_complete_run_scores_and_a_public_record_withholds_the_answer() {
     );
     assert_eq!(record["reason"], "the solution lacks: lower bound");
 
-    scratch.run("prove .").expect(0, "proved");
+    scratch.run("prove .").exits(0).prints("proved");
     let public = scratch.run("record .");
     let record = public.json();
     assert_eq!(record["claims"], claims(Some(true), true, true));
@@ -46,10 +46,10 @@ fn only_a_complete_run_scores_and_a_public_record_withholds_the_answer() {
 
 #[test]
 fn outside_attempts_are_recorded_and_tabled() {
-    let (solved, scratch) = (Scratch::solved(14), Scratch::new());
-    ["coefficients.json", "radius.txt"]
-        .iter()
-        .for_each(|file| scratch.write(file, solved.read(file)));
+    let (solved, scratch) = (solved(14), empty());
+    for file in ["coefficients.json", "radius.txt"] {
+        scratch.write(file, solved.read(file));
+    }
     let blank = scratch.run("record --blank-form").stdout;
     let form = blank
         .replace("n = 0", "n = 14")
@@ -74,22 +74,32 @@ fn outside_attempts_are_recorded_and_tabled() {
         .replace("2026-10-01T17:00:00+08:00", "\"2026-10-01T17:00:00+0800\"")
         .replace('\n', "\r");
     assert_eq!(record(&pasted).stdout, scored.stdout);
-    record(&form.replace("model = ", "# model = ")).expect(2, "solver.model");
+    record(&form.replace("model = ", "# model = "))
+        .exits(2)
+        .says("solver.model");
     let unproved = record(&complete.replace("lower_bound = true", "lower_bound = false"))
-        .expect(0, "\"score\": 0");
+        .exits(0)
+        .prints("\"score\": 0");
     record(&complete.replace("# budget_seconds = 43200", "budget_seconds = 60"))
-        .expect(0, "over_budget");
+        .exits(0)
+        .prints("over_budget");
     record(&complete.replace("n = 14", "n = 12"))
-        .expect(0, "differs from the published")
-        .expect(0, "\"score\": 0");
-    record(&blank).expect(2, "solver.model");
-    record(&form.replace("10:00Z", "10:00")).expect(2, "time.ended");
-    record(&form.replace("10:00Z", "08:00Z")).expect(2, "is not after");
+        .exits(0)
+        .prints("differs from the published")
+        .prints("\"score\": 0");
+    record(&blank).exits(2).says("solver.model");
+    record(&form.replace("10:00Z", "10:00"))
+        .exits(2)
+        .says("time.ended");
+    record(&form.replace("10:00Z", "08:00Z"))
+        .exits(2)
+        .says("is not after");
     record(&form.replace("reasoning = \"high", "reason = \"high"))
-        .expect(2, "unknown field `reason`");
-    scratch.run("record .").expect(2, "needs --form");
+        .exits(2)
+        .says("unknown field `reason`");
+    scratch.run("record .").exits(2).says("needs --form");
 
-    let records = Scratch::new();
+    let records = empty();
     records.write("a.json", unproved.stdout);
     records.write("b.json", scored.stdout);
     let table = records.run("record --table .").stdout;
@@ -102,5 +112,6 @@ fn outside_attempts_are_recorded_and_tabled() {
     records.write("c.json", "{}");
     records
         .run("record --table .")
-        .expect(2, "c.json is not a run record");
+        .exits(2)
+        .says("c.json is not a run record");
 }

@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use diskcover::benchmark::catalogue;
+use harness::Scratch;
 use serde_json::{Value, json};
 
-use crate::Scratch;
+use crate::{Variants, empty, solved};
 
-fn solved() -> Scratch {
+fn certificates() -> Scratch {
     static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
-        let scratch = Scratch::solved(14);
+        let scratch = solved(14);
         let files = [
             "coefficients.json",
             "radius.txt",
@@ -20,22 +21,24 @@ fn solved() -> Scratch {
         ];
         files.map(|file| (file, scratch.read(file))).into()
     });
-    let scratch = Scratch::new();
-    FILES
-        .iter()
-        .for_each(|(file, text)| scratch.write(file, text));
+    let scratch = empty();
+    for (file, text) in &*FILES {
+        scratch.write(file, text);
+    }
     scratch
         .run("verify . --require upper")
-        .expect(0, "5. provenance: absent");
+        .exits(0)
+        .prints("5. provenance: absent");
     scratch
 }
 
 #[track_caller]
 fn is_caught(file: &str, finding: &str, edit: impl FnOnce(&mut Value)) {
-    solved()
+    certificates()
         .edited(file, edit)
         .run("verify .")
-        .expect(1, finding);
+        .exits(1)
+        .prints(finding);
 }
 
 /// Changes the digit at this place of a number that is written as a string.
@@ -69,13 +72,14 @@ fn a_coefficient() {
 
 #[test]
 fn a_multiple_of_the_polynomial() {
-    let scratch = Scratch::solved(7).edited("coefficients.json", |all| *all = json!([-1, 1, 2]));
+    let scratch = solved(7).edited("coefficients.json", |all| *all = json!([-1, 1, 2]));
     let scratch = scratch.edited("polynomial.json", |proof| {
         proof["patterns"] = json!([{"prime": 101, "degrees": [1, 1]}])
     });
     scratch
         .run("verify .")
-        .expect(1, "the polynomial is reducible");
+        .exits(1)
+        .prints("the polynomial is reducible");
 }
 
 #[test]
@@ -133,20 +137,23 @@ fn the_field() {
         field["values"][4]["denominator"] = json!("0")
     });
     // Without the field, the tight rods that carry no stress are not known to have the radius as their length.
-    let scratch = solved();
-    scratch.remove(&["field.json", "polynomial.json", "coefficients.json"]);
-    scratch.run("verify .").expect(1, "3. coverage: false");
+    let scratch = certificates().without(&["field.json", "polynomial.json", "coefficients.json"]);
+    scratch
+        .run("verify .")
+        .exits(1)
+        .prints("3. coverage: false");
 }
 
 /// Equations that symmetry repeats are checked once, so each value must still reach some check.
 #[test]
 fn a_field_with_combinations() {
-    let whole = Scratch::solved(16);
+    let whole = solved(16);
     let is_caught = |finding: &str, edit: &dyn Fn(&mut Value)| {
         whole
             .edited("field.json", edit)
             .run("verify .")
-            .expect(1, finding);
+            .exits(1)
+            .prints(finding);
     };
     assert_eq!(
         catalogue::matches(16, whole.read("fingerprint.txt").trim()),
@@ -179,13 +186,19 @@ fn a_field_with_combinations() {
 
 #[test]
 fn the_radius_the_fingerprint_and_the_version() {
-    let scratch = solved();
+    let scratch = certificates();
     scratch.write("fingerprint.txt", "0".repeat(64));
-    scratch.run("verify .").expect(1, "not the fingerprint");
+    scratch
+        .run("verify .")
+        .exits(1)
+        .prints("not the fingerprint");
     let mut radius = json!(scratch.read("radius.txt"));
     change_digit(&mut radius, 45);
     scratch.write("radius.txt", radius.as_str().unwrap());
-    scratch.run("verify .").expect(1, "not the root's radius");
+    scratch
+        .run("verify .")
+        .exits(1)
+        .prints("not the root's radius");
     is_caught("covering.json", "format version 2", |proof| {
         proof["version"] = json!(2)
     });
