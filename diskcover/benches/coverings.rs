@@ -7,11 +7,11 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use checker::certificate::Folder;
+use checker::certificate::folder::{COEFFICIENTS, RADIUS};
+use checker::certificate::lower::CASES;
 use dashu_int::IBig;
 use diskcover::benchmark::catalogue;
-use diskcover::certificate::Folder;
-use diskcover::certificate::folder::{COEFFICIENTS, RADIUS};
-use diskcover::certificate::lower::CASES;
 use serde_json::Value;
 
 /// Beyond this n, the lower bound is out of reach of the default budget.

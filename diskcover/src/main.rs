@@ -1,24 +1,28 @@
 //! The `diskcover` command. It exits 0 on success, 1 on a mismatch or a missing proof, and 2 on a refusal.
 
-use std::io::{self, Write};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
+use checker::algebra::Decimal;
+use checker::answer::{Fingerprint, parse_coefficients, parse_reference};
+use checker::certificate::Folder;
+use checker::check::{self, Verdict};
 use clap::{Args, Parser, Subcommand};
 use dashu_int::IBig;
-use diskcover::algebra::Decimal;
-use diskcover::benchmark::answer::{Fingerprint, parse_coefficients, parse_reference};
-use diskcover::benchmark::score::{Status, Timing};
+use diskcover::benchmark::score::Timing;
 use diskcover::benchmark::{catalogue, parse_n, selftest};
-use diskcover::certificate::Folder;
-use diskcover::check::{self, Level, Verdict};
+use diskcover::budget::Budget;
 use diskcover::progress::Progress;
-use diskcover::record::{self, Record};
+use diskcover::record::{self, Form, Record};
 use diskcover::session::Outcome;
-use diskcover::{prove, solve};
+use diskcover::{Level, prove, solve};
+
+/// How often the command looks whether its budget is overdrawn.
+const POLL: Duration = Duration::from_millis(20);
 
 /// Finds and proves optimal coverings of the unit disk by n equal disks.
 ///
@@ -39,13 +43,9 @@ enum Command {
         /// The folder for the certificates. A stopped run resumes from it
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
-        /// The number of random starts [default: grows with n]
-        #[arg(long)]
-        starts: Option<NonZeroUsize>,
-        /// The seed of the starts [default: 0]
-        #[arg(long)]
-        seed: Option<u64>,
-        /// The time allowed for the minimal polynomial, as in 90s or 2h
+        #[command(flatten)]
+        options: solve::Options,
+        /// The time allowed after the search, for the minimal polynomial and its proofs, as in 90s or 2h
         #[arg(long, default_value = "40s", value_parser = parse_budget)]
         budget: Duration,
     },
@@ -53,9 +53,8 @@ enum Command {
     Prove {
         /// A folder made by `solve`. A stopped proof resumes from it
         dir: PathBuf,
-        /// Prove only that no covering has a radius below this one
-        #[arg(long, value_name = "RADIUS")]
-        at_least: Option<Decimal>,
+        #[command(flatten)]
+        options: prove::Options,
         /// The time allowed, as in 90s or 2h
         #[arg(long, default_value = "10m", value_parser = parse_budget)]
         budget: Duration,
@@ -92,23 +91,7 @@ enum Command {
         infer_long_args = true,
         allow_negative_numbers = true
     )]
-    Score {
-        /// The time that scores 200. The benchmark uses 21600
-        #[arg(long)]
-        reference_seconds: Decimal,
-        /// How the run ended
-        #[arg(long)]
-        status: Status,
-        /// The number of disks
-        #[arg(long, value_parser = parse_n)]
-        n: Option<IBig>,
-        /// The time taken
-        #[arg(long)]
-        elapsed_seconds: Option<Decimal>,
-        /// The time allowed. Up to 30 disks it is at most 43200
-        #[arg(long)]
-        budget_seconds: Option<Decimal>,
-    },
+    Score(Timing),
     /// Check the fingerprint and score tools on built-in cases
     Selftest,
     /// Show the benchmark's problems, fingerprints and record times
@@ -158,28 +141,56 @@ fn describe(verdict: &Verdict) -> String {
     format!("{verdict}{comparison}")
 }
 
-fn report(Outcome { verdict, missing }: Outcome) -> Report {
-    let succeeded = missing.is_none() && verdict.is_sound();
-    (
-        describe(&verdict)
-            + &missing.map_or(String::new(), |missing| format!("missing: {missing}")),
-        succeeded,
-    )
-}
-
-fn verify(dir: PathBuf, require: Option<Level>) -> Result<Report> {
-    let verdict = check::verify(&Folder::new(dir))?;
-    let shortfall = match require.filter(|&level| !verdict.reaches(level)) {
-        None => "",
-        Some(Level::Upper) => "required but not proved: parts 1 to 3, with no margin",
-        Some(Level::Complete) => {
-            "required but not proved: parts 1 to 4, with no margin and at the radius itself"
+/// Runs `solve` or `prove` on a thread of its own, and returns without it if the budget is overdrawn.
+fn within(
+    allowed: Duration,
+    work: impl FnOnce(&Budget, &Progress) -> Result<Outcome, diskcover::Error> + Send + 'static,
+) -> Result<Report> {
+    let shared = Arc::new((Budget::new(allowed), Progress::on_stderr()));
+    let for_worker = Arc::clone(&shared);
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || drop(sender.send(work(&for_worker.0, &for_worker.1))));
+    let (budget, progress) = &*shared;
+    let outcome = loop {
+        match receiver.recv_timeout(POLL) {
+            Ok(outcome) => break Some(outcome),
+            Err(RecvTimeoutError::Disconnected) => bail!("diskcover itself has failed"),
+            Err(RecvTimeoutError::Timeout) if budget.is_overdrawn() => break None,
+            Err(RecvTimeoutError::Timeout) => {}
         }
     };
-    Ok((
-        describe(&verdict) + shortfall,
-        verdict.is_sound() && shortfall.is_empty(),
-    ))
+    // The guard is never given back, so no claim can be half written when the process ends.
+    std::mem::forget(budget.uninterrupted());
+    progress.clear();
+    let missing = budget
+        .missing
+        .get()
+        .map_or(String::new(), |missing| format!("missing: {missing}"));
+    Ok(match outcome.transpose()? {
+        Some(Outcome { verdict, .. }) => (
+            describe(&verdict) + &missing,
+            missing.is_empty() && verdict.is_sound(),
+        ),
+        None => (
+            format!(
+                "the time ran out before the folder was verified; all that was saved is kept. Raise --budget to go on, or run `diskcover verify`\n{missing}"
+            ),
+            false,
+        ),
+    })
+}
+
+fn verify(dir: &Path, require: Option<Level>) -> Result<Report> {
+    let verdict = check::verify(&Folder::new(dir))?;
+    let lacking = require.iter().flat_map(|level| level.lacks(&verdict));
+    let lacking: Vec<String> = lacking
+        .map(|(number, name)| format!("part {number} ({name})"))
+        .collect();
+    let mut text = describe(&verdict);
+    if !lacking.is_empty() {
+        text += &format!("required but not proved: {}", lacking.join(", "));
+    }
+    Ok((text, verdict.is_sound() && lacking.is_empty()))
 }
 
 fn record(args: RecordArgs) -> Result<String> {
@@ -188,10 +199,7 @@ fn record(args: RecordArgs) -> Result<String> {
         (None, ..) => return Ok(record::BLANK_FORM.to_owned()),
         (Some(folder), None, _) => Record::of_run(&folder, args.private)?,
         (Some(folder), Some(path), _) => {
-            let form = fs_err::read_to_string(&path)?
-                .parse()
-                .with_context(|| format!("{} is not a valid form", path.display()))?;
-            Record::of_attempt(&folder, form, args.private)?
+            Record::of_attempt(&folder, Form::read(&path)?, args.private)?
         }
     };
     Ok(serde_json::to_string_pretty(&record)?)
@@ -226,32 +234,19 @@ fn run(command: Command) -> Result<Report> {
         Command::Solve {
             n,
             out,
-            starts,
-            seed,
+            options,
             budget,
-        } => {
-            let options = solve::Options {
-                starts: starts.map(NonZeroUsize::get),
-                seed,
-                budget,
-            };
-            report(solve::solve(
-                n,
-                &Folder::new(out),
-                &options,
-                &Progress::on_stderr(),
-            )?)
-        }
+        } => within(budget, move |budget, progress| {
+            solve::solve(n, &Folder::new(out), &options, budget, progress)
+        })?,
         Command::Prove {
             dir,
-            at_least,
+            options,
             budget,
-        } => report(prove::prove(
-            &Folder::new(dir),
-            &prove::Options { at_least, budget },
-            &Progress::on_stderr(),
-        )?),
-        Command::Verify { dir, require } => verify(dir, require)?,
+        } => within(budget, move |budget, progress| {
+            prove::prove(&Folder::new(dir), &options, budget, progress)
+        })?,
+        Command::Verify { dir, require } => verify(&dir, require)?,
         Command::Record(args) => (record(args)?, true),
         Command::Answer {
             n,
@@ -267,24 +262,7 @@ fn run(command: Command) -> Result<Report> {
                 fingerprint.matches_reference != Some(false),
             )
         }
-        Command::Score {
-            reference_seconds,
-            status,
-            n,
-            elapsed_seconds,
-            budget_seconds,
-        } => (
-            Timing {
-                n,
-                status,
-                reference_seconds,
-                elapsed_seconds,
-                budget_seconds,
-            }
-            .score()?
-            .to_string(),
-            true,
-        ),
+        Command::Score(timing) => (timing.score()?.to_string(), true),
         Command::Selftest => {
             let cases = selftest::run();
             let lines = cases.iter().map(|&(name, passed)| {
@@ -297,14 +275,9 @@ fn run(command: Command) -> Result<Report> {
 }
 
 fn main() -> ExitCode {
-    let print = |(text, succeeded): Report| match writeln!(io::stdout(), "{}", text.trim_end()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(!succeeded))),
-    };
-    run(Cli::parse().command)
-        .and_then(print)
-        .unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        })
+    let report = run(terminal::arguments::<Cli>().command);
+    terminal::exit(report.and_then(|(text, succeeded)| {
+        terminal::print(text.trim_end())?;
+        Ok(succeeded.into())
+    }))
 }

@@ -1,6 +1,6 @@
-//! Progress on stderr, and time budgets.
+//! Progress on stderr.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -53,24 +53,13 @@ impl Progress {
 
     /// Prints a line that stays.
     pub fn note(&self, message: &str) {
-        self.0
-            .iter()
-            .for_each(|bar| bar.suspend(|| eprintln!("{message}")));
-    }
-}
-
-/// The time by which a stage must stop.
-#[derive(Clone, Copy, Debug)]
-pub struct Deadline(Option<Instant>);
-
-impl Deadline {
-    /// The deadline that is `budget` from now.
-    pub fn after(budget: Duration) -> Self {
-        Self(Instant::now().checked_add(budget))
+        if let Some(bar) = &self.0 {
+            bar.suspend(|| terminal::note(message));
+        }
     }
 
-    /// Whether it has passed.
-    pub fn has_passed(self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+    /// Takes the bar off the screen.
+    pub fn clear(&self) {
+        self.0.iter().for_each(ProgressBar::finish_and_clear);
     }
 }

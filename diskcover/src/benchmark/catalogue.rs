@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
+use checker::algebra::Decimal;
 use serde::{Deserialize, Serialize};
-
-use crate::algebra::Decimal;
 
 /// Where the catalogue's facts come from.
 pub const CREDIT: &str =

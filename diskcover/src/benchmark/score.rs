@@ -2,13 +2,12 @@
 
 use std::fmt;
 
+use checker::algebra::Decimal;
+use checker::answer::{Refusal, require};
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-
-use super::{Refusal, require};
-use crate::algebra::Decimal;
 
 /// The benchmark's reference time: six hours score 200.
 pub const REFERENCE_SECONDS: u32 = 21_600;
@@ -34,17 +33,22 @@ pub enum Status {
 }
 
 /// A run to be scored.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct Timing {
-    /// The number of disks.
-    pub n: Option<IBig>,
-    /// How the run ended.
-    pub status: Status,
-    /// The time that scores 200.
+    /// The time that scores 200. The benchmark uses 21600
+    #[arg(long)]
     pub reference_seconds: Decimal,
-    /// The time taken.
+    /// How the run ended
+    #[arg(long)]
+    pub status: Status,
+    /// The number of disks
+    #[arg(long, value_parser = super::parse_n)]
+    pub n: Option<IBig>,
+    /// The time taken
+    #[arg(long)]
     pub elapsed_seconds: Option<Decimal>,
-    /// The time allowed.
+    /// The time allowed. Up to 30 disks it is at most 43200
+    #[arg(long)]
     pub budget_seconds: Option<Decimal>,
 }
 
@@ -82,9 +86,7 @@ impl Timing {
         let (status, points) = match (self.status, &self.elapsed_seconds) {
             (Status::NotTested, _) => (Status::NotTested, None),
             (Status::Completed, None) => {
-                return Err(Refusal(
-                    "a completed run needs its elapsed seconds".to_owned(),
-                ));
+                return Err("a completed run needs its elapsed seconds".into());
             }
             (Status::Completed, Some(elapsed))
                 if budget_seconds
@@ -117,6 +119,8 @@ pub fn points(reference: &Decimal, elapsed: &Decimal) -> Result<i64, Refusal> {
         in_range,
         "a scored time must have a decimal exponent from -1000 to 1000",
     )?;
+    // With q the ratio of the times, the score is (floor(200 log2 q) + 401) / 2, rounded down.
+    // That floor is the bit length of q^200, give or take one, and a comparison settles which.
     let ((a, b), (c, d)) = (reference.fraction(), elapsed.fraction());
     let [above, below] = [a * d, b * c].map(|part| part.unsigned_abs().pow(200));
     let estimate = above.bit_len() as i64 - below.bit_len() as i64;

@@ -1,8 +1,9 @@
 //! A few built-in cases for the fingerprint and score tools.
 
-use super::answer::{Fingerprint, parse_coefficients};
+use checker::algebra::Decimal;
+use checker::answer::{Fingerprint, parse_coefficients};
+
 use super::score::{REFERENCE_SECONDS, Status, Timing};
-use crate::algebra::Decimal;
 
 /// The benchmark's fingerprint of r(7) = 1/2.
 const SEVEN_DISKS: &str = "6585c76f2457746bb974c1f879163e7e9cedcfa97dbd2b269a4f8b29cd36d3ad";

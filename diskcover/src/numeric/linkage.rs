@@ -1,16 +1,12 @@
 //! Makes the longest rod of a linkage as short as it can be, by a primal-dual interior-point method.
 //!
 //! It minimises t subject to |z_u - z_v|^2 <= t for each rod, with the anchors sliding on the rim.
-//! The dual variable of a rod is the force in it.
+//! The dual variable of a rod is the force in it. The steps follow Mehrotra's predictor-corrector
+//! scheme (1992), with a correction for the curvature of the constraints.
 
 use super::dense::{Cholesky, Matrix};
 use super::{Vector, dot};
-
-/// The share of the way to the boundary that a step may go.
-const STEP_FRACTION: f64 = 0.98;
-/// The most that a coordinate or an angle moves in one step.
-const MAX_MOVE: f64 = 0.25;
-const MAX_STEPS: usize = 120;
+use crate::settings::linkage as settings;
 
 /// The quadratic (a - least)(a - most) in the angle a from one anchor to another.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +21,13 @@ pub struct Window {
 struct Row {
     value: f64,
     gradient: [(usize, f64); 5],
+}
+
+/// A change in the variables, the slacks and the duals.
+struct Direction {
+    variables: Vec<f64>,
+    slacks: Vec<f64>,
+    duals: Vec<f64>,
 }
 
 /// A linkage and the state of its optimisation. The first nodes are the anchors.
@@ -77,20 +80,12 @@ impl Linkage {
             size: size + 1,
         };
         linkage.bound = linkage.longest() + gap;
-        linkage.slacks = linkage
-            .rows()
-            .iter()
-            .map(|row| (-row.value).max(gap / 100.0))
-            .collect();
-        let sum: f64 = linkage.slacks[..linkage.rods.len()]
-            .iter()
-            .map(|slack| slack.recip())
-            .sum();
-        linkage.duals = linkage
-            .slacks
-            .iter()
-            .map(|slack| slack.recip() / sum)
-            .collect();
+        // The start is central: every dual times its slack is the same, and the forces sum to 1.
+        let slack = |row: &Row| (-row.value).max(gap / 100.0);
+        linkage.slacks = linkage.rows().iter().map(slack).collect();
+        let inverses = linkage.slacks.iter().map(|slack| slack.recip());
+        let sum: f64 = inverses.clone().take(linkage.rods.len()).sum();
+        linkage.duals = inverses.map(|inverse| inverse / sum).collect();
         linkage
     }
 
@@ -110,7 +105,7 @@ impl Linkage {
     /// Steps until the gap is below `gap`, and says whether it got there.
     pub fn converge(&mut self, gap: f64) -> bool {
         let is_done = |linkage: &Self| linkage.gap().max(linkage.longest() - linkage.bound) < gap;
-        for _ in 0..MAX_STEPS {
+        for _ in 0..settings::MAX_STEPS {
             if is_done(self) || !self.step() {
                 break;
             }
@@ -177,6 +172,7 @@ impl Linkage {
     fn newton_matrix(&self, rows: &[Row], bending: f64) -> Matrix<f64> {
         let mut matrix = Matrix::zero(self.size, self.size);
         let mut add = |i: usize, j: usize, value: f64| matrix[i.min(j)][i.max(j)] += value;
+        // What is left of each constraint once its slack and its dual are eliminated.
         for (index, row) in rows.iter().enumerate() {
             let stiffness = self.duals[index] / self.slacks[index];
             for (k, &(i, left)) in row.gradient.iter().enumerate() {
@@ -185,6 +181,7 @@ impl Linkage {
                     .for_each(|&(j, right)| add(i, j, stiffness * left * right));
             }
         }
+        // The Hessian of the Lagrangian: the rods, the rim on which the anchors slide, and the windows.
         for (&[u, v], force) in self.rods.iter().zip(&self.duals) {
             let motions = self.rod_motions([u, v]);
             for (k, &(i, left)) in motions.iter().enumerate() {
@@ -206,7 +203,7 @@ impl Linkage {
         matrix
     }
 
-    /// Newton's direction toward dual times slack = `targets`: variables, slacks and duals.
+    /// Newton's direction toward dual times slack = `targets`.
     /// `curvatures` are the second-order changes that are expected in the constraints.
     fn direction(
         &self,
@@ -214,81 +211,80 @@ impl Linkage {
         rows: &[Row],
         targets: &[f64],
         curvatures: &[f64],
-    ) -> [Vec<f64>; 3] {
+    ) -> Direction {
         let mut step = vec![0.0; self.size];
         step[self.size - 1] = -1.0;
-        let mut push = |row: &Row, force: f64| {
-            row.gradient
-                .iter()
-                .for_each(|&(i, slope)| step[i] -= force * slope)
-        };
         let error = |k: usize| rows[k].value + curvatures[k] + self.slacks[k];
-        (0..rows.len()).for_each(|k| {
-            push(
-                &rows[k],
-                (targets[k] + self.duals[k] * error(k)) / self.slacks[k],
-            )
-        });
+        for (k, row) in rows.iter().enumerate() {
+            let force = (targets[k] + self.duals[k] * error(k)) / self.slacks[k];
+            for (i, slope) in row.gradient {
+                step[i] -= force * slope;
+            }
+        }
         factor.solve(&mut step);
-        let change = |k: usize| {
-            rows[k]
-                .gradient
-                .iter()
-                .map(|&(i, slope)| slope * step[i])
-                .sum::<f64>()
+        let change = |k: usize| -> f64 {
+            let terms = rows[k].gradient.iter();
+            terms.map(|&(i, slope)| slope * step[i]).sum()
         };
         let slacks: Vec<f64> = (0..rows.len()).map(|k| -error(k) - change(k)).collect();
         let duals = (0..rows.len())
             .map(|k| (targets[k] - self.duals[k] * slacks[k]) / self.slacks[k] - self.duals[k])
             .collect();
-        [step, slacks, duals]
+        Direction {
+            variables: step,
+            slacks,
+            duals,
+        }
     }
 
     /// The longest step, up to 1, that keeps the slacks and the duals positive.
-    fn step_length(&self, [step, slacks, duals]: &[Vec<f64>; 3]) -> f64 {
-        let changes = slacks
+    fn step_length(&self, direction: &Direction) -> f64 {
+        let slacks = direction.slacks.iter().zip(&self.slacks);
+        let changes = slacks.chain(direction.duals.iter().zip(&self.duals));
+        let crowding = changes.map(|(change, value)| -change / value / settings::STEP_FRACTION);
+        let moves = direction
+            .variables
             .iter()
-            .zip(&self.slacks)
-            .chain(duals.iter().zip(&self.duals));
-        let crowding = changes.map(|(change, value)| -change / value / STEP_FRACTION);
-        crowding
-            .chain(step.iter().map(|x| x.abs() / MAX_MOVE))
-            .fold(1.0, f64::max)
-            .recip()
+            .map(|x| x.abs() / settings::MAX_MOVE);
+        crowding.chain(moves).fold(1.0, f64::max).recip()
     }
 
     /// One predictor-corrector step. Returns false if the linear algebra breaks down.
     pub fn step(&mut self) -> bool {
         let rows = self.rows();
-        let Some(factor) = [1.0, 0.7, 0.0]
-            .into_iter()
-            .find_map(|bending| Cholesky::new(self.newton_matrix(&rows, bending)))
-        else {
+        let factor = |bending| Cholesky::new(self.newton_matrix(&rows, bending));
+        let Some(factor) = settings::BENDING.into_iter().find_map(factor) else {
             return false;
         };
+        // Predictor: the affine-scaling direction, which aims at a gap of zero.
         let zeros = vec![0.0; rows.len()];
         let predictor = self.direction(&factor, &rows, &zeros, &zeros);
         let reach = self.step_length(&predictor);
-        let centring = (1.0 - reach).powi(2).clamp(0.03, 0.8) * self.gap() / rows.len() as f64;
-        let targets: Vec<f64> = predictor[1]
-            .iter()
-            .zip(&predictor[2])
-            .map(|(s, w)| centring - reach * s * w)
-            .collect();
+
+        // Centring: the sooner the predictor is blocked, the more of the gap is kept.
+        let [least, most] = settings::CENTRING;
+        let centring = (1.0 - reach).powi(2).clamp(least, most) * self.gap() / rows.len() as f64;
+
+        // Corrector: the same factor, with the second-order terms that the predictor revealed.
+        let products = predictor.slacks.iter().zip(&predictor.duals);
+        let targets: Vec<f64> = products.map(|(s, w)| centring - reach * s * w).collect();
         let mut curvatures = zeros;
         for (curvature, &rod) in curvatures.iter_mut().zip(&self.rods) {
-            let velocity: Vector = self
-                .rod_motions(rod)
-                .iter()
-                .map(|&(i, motion)| motion * predictor[0][i])
+            let motions = self.rod_motions(rod).into_iter();
+            let velocity: Vector = motions
+                .map(|(i, motion)| motion * predictor.variables[i])
                 .sum();
             *curvature = reach * reach * velocity.norm_sqr();
         }
-        let direction = self.direction(&factor, &rows, &targets, &curvatures);
-        let length = self.step_length(&direction);
-        let [step, slacks, duals] = direction;
+        self.advance(&self.direction(&factor, &rows, &targets, &curvatures));
+        self.gap().is_finite()
+    }
+
+    /// Moves as far in a direction as is allowed.
+    fn advance(&mut self, direction: &Direction) {
+        let length = self.step_length(direction);
         for (node, variables) in self.variables.iter().enumerate() {
-            match step[variables.clone()] {
+            match direction.variables[variables.clone()] {
                 [turn] => {
                     self.angles[node] += length * turn;
                     self.points[node] = Vector::cis(self.angles[node]);
@@ -297,9 +293,8 @@ impl Linkage {
                 _ => {}
             }
         }
-        self.bound += length * step[self.size - 1];
-        super::add_multiple(&mut self.slacks, length, &slacks);
-        super::add_multiple(&mut self.duals, length, &duals);
-        self.gap().is_finite()
+        self.bound += length * direction.variables[self.size - 1];
+        super::add_multiple(&mut self.slacks, length, &direction.slacks);
+        super::add_multiple(&mut self.duals, length, &direction.duals);
     }
 }

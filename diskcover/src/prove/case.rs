@@ -2,24 +2,22 @@
 
 use std::f64::consts::TAU;
 
+use checker::algebra::bounds::ONE;
+use checker::certificate::Mesh;
+use checker::certificate::lower::{Embedding, Forces, Step};
+use checker::check::lower::Goal;
+use checker::check::lower::angle::TURN;
+use checker::check::lower::forces::{ALL_CHORDS, Energy, MAX_LIMIT_RATIO};
+use checker::check::lower::region::Region;
+
 use super::local::embeddings;
-use crate::algebra::bounds::ONE;
-use crate::certificate::Mesh;
-use crate::certificate::lower::{Embedding, Forces, Step};
-use crate::check::lower::Goal;
-use crate::check::lower::angle::TURN;
-use crate::check::lower::forces::{ALL_CHORDS, Energy, MAX_LIMIT_RATIO};
-use crate::check::lower::region::Region;
+use crate::budget::Deadline;
 use crate::numeric::linkage::{Linkage, Window};
 use crate::numeric::{Vector, argmax};
-use crate::progress::Deadline;
+use crate::settings::prover::{MAX_DEPTH, MAX_ITERATIONS, MAX_TREE_STEPS, TIE};
 
 /// One unit of angle, in radians.
 const UNIT: f64 = TAU / TURN as f64;
-/// Squared radii this close cannot be told apart in floats.
-const TIE: f64 = 1e-10;
-const MAX_DEPTH: usize = 200;
-const MAX_STEPS: usize = 60;
 /// The shares of negative curvature that are replaced by chords, in the order tried.
 const CHORDS: [u8; 4] = [0, ALL_CHORDS / 4, ALL_CHORDS / 2, ALL_CHORDS];
 
@@ -196,7 +194,8 @@ impl Prover<'_> {
                 .and_then(|copy| self.split_around(region, copy)),
             false => split_for_forces(mesh, region, &round_forces(&linkage, &pairs, 0.0)),
         };
-        let (pair, at) = split.filter(|_| depth < MAX_DEPTH).ok_or(Obstacle::Tie)?;
+        let has_room = depth < MAX_DEPTH && steps.len() < MAX_TREE_STEPS;
+        let (pair, at) = split.filter(|_| has_room).ok_or(Obstacle::Tie)?;
         steps.push(Step::Split { pair, at });
         let known = if is_tied { &copies } else { known };
         region
@@ -214,8 +213,10 @@ impl Prover<'_> {
         pairs: &[(usize, usize)],
         linkage: &mut Linkage,
     ) -> Option<Step> {
-        for _ in 0..MAX_STEPS {
-            linkage.step().then_some(())?;
+        for _ in 0..MAX_ITERATIONS {
+            if !linkage.step() {
+                break;
+            }
             let (excess, gap) = (linkage.bound - self.bound(), linkage.gap());
             if excess > gap {
                 let mut forces = round_forces(linkage, pairs, excess / self.bound());

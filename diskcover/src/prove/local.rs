@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use crate::algebra::Bounds;
-use crate::algebra::bounds::ONE;
-use crate::certificate::Mesh;
-use crate::certificate::lower::{Embedding, LocalTheorem};
-use crate::check::lower::angle::TURN;
-use crate::check::lower::local::{MAX_PENALTY, Neighbourhood};
-use crate::check::root::Root;
+use checker::algebra::Bounds;
+use checker::algebra::bounds::ONE;
+use checker::certificate::Mesh;
+use checker::certificate::lower::{Embedding, LocalTheorem};
+use checker::check::lower::angle::TURN;
+use checker::check::lower::local::{MAX_PENALTY, Neighbourhood};
+use checker::check::root::Root;
+
 use crate::numeric::Vector;
 
 /// How far a node of a case may be from the node of the optimum that it stands for.

@@ -1,15 +1,14 @@
 //! The form that describes an outside attempt.
 
-use std::str::FromStr;
-use std::time::{Duration, SystemTime};
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
+use checker::algebra::Decimal;
+use checker::certificate::run::{LAST_MS, Machine};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{Attempt, Solver, Time, seconds};
-use crate::algebra::Decimal;
-use crate::certificate::run::Machine;
-use crate::session::Error;
+use super::{Attempt, Error, Solver, Time, read_as, seconds};
 
 /// A form to fill in.
 pub const BLANK_FORM: &str = include_str!("form.toml");
@@ -61,22 +60,18 @@ fn unquote_counts(table: &mut Table) {
     }
 }
 
-impl FromStr for Form {
-    type Err = toml::de::Error;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // A form that was pasted from a page or a chat has their blanks and fences.
-        let text = text
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-            .replace('\u{a0}', " ");
-        let lines = text
-            .lines()
-            .map(|line| if line.starts_with("```") { "" } else { line });
-        let mut table: Table = lines.collect::<Vec<_>>().join("\n").parse()?;
-        unquote_counts(&mut table);
-        table.try_into()
-    }
+fn parse(text: &str) -> Result<Form, toml::de::Error> {
+    // A form that was pasted from a page or a chat has their blanks and fences.
+    let text = text
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ");
+    let lines = text
+        .lines()
+        .map(|line| if line.starts_with("```") { "" } else { line });
+    let mut table: Table = lines.collect::<Vec<_>>().join("\n").parse()?;
+    unquote_counts(&mut table);
+    table.try_into()
 }
 
 /// A value as it was written, whether or not in quotes.
@@ -88,85 +83,74 @@ fn text(value: &Value) -> String {
     }
 }
 
-/// Reads a date and time. Its offset from UTC must be given, since a guess could change the score.
-fn instant(name: &str, value: &Value) -> Result<SystemTime, Error> {
-    let read = || {
-        let mut written = text(value);
-        // `date +%z` leaves the colon out of an offset.
-        if written
-            .rfind(['+', '-'])
-            .is_some_and(|sign| sign + 5 == written.len() && written.is_ascii())
-        {
-            written.insert(written.len() - 2, ':');
-        }
-        let mut time: toml::value::Datetime = written.parse().ok()?;
-        let ahead = match time.offset.take()? {
-            toml::value::Offset::Z => 0,
-            toml::value::Offset::Custom { minutes } => minutes,
-        };
-        time.time.as_mut()?.second.get_or_insert(0);
-        let local = humantime::parse_rfc3339_weak(&time.to_string()).ok()?;
-        let shift = Duration::from_secs(60 * u64::from(ahead.unsigned_abs()));
-        Some(if ahead > 0 {
-            local - shift
-        } else {
-            local + shift
-        })
-        .filter(|utc| *utc >= SystemTime::UNIX_EPOCH)
+/// Reads a date and time as Unix time. Its offset from UTC must be given, since a guess could change the score.
+fn unix_time(mut written: String) -> Option<Duration> {
+    // `date +%z` leaves the colon out of an offset.
+    if written.is_ascii() && written.rfind(['+', '-'])? + 5 == written.len() {
+        written.insert(written.len() - 2, ':');
+    }
+    let mut time: toml::value::Datetime = written.parse().ok()?;
+    let minutes_ahead = match time.offset.take()? {
+        toml::value::Offset::Z => 0,
+        toml::value::Offset::Custom { minutes } => minutes,
     };
-    read().ok_or_else(|| {
-        Error::Refused(format!(
-            "time.{name} is {:?}; write a date, time and offset, as in 2026-10-01T09:30:00Z",
-            text(value)
-        ))
-    })
+    time.time.as_mut()?.second.get_or_insert(0);
+    let local = humantime::parse_rfc3339_weak(&time.to_string()).ok()?;
+    let shift = Duration::from_mins(minutes_ahead.unsigned_abs().into());
+    let utc = if minutes_ahead > 0 {
+        local - shift
+    } else {
+        local + shift
+    };
+    let since_epoch = utc.duration_since(UNIX_EPOCH).ok();
+    since_epoch.filter(|time| time.as_millis() <= LAST_MS.into())
 }
 
 impl Form {
+    /// Reads a form that has been filled in.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        read_as(path, "a valid form", parse)
+    }
+
     pub(super) fn attempt(self) -> Result<Attempt, Error> {
-        let refuse = |message: &str| Error::Refused(message.to_owned());
         if self.n == 0 || self.solver.name.trim().is_empty() {
-            return Err(refuse(
+            return Err(Error::Unfilled(
                 "the form needs an n of at least 1, and solver.model",
             ));
         }
-        let started = instant("started", &self.time.started)?;
-        let elapsed = instant("ended", &self.time.ended)?
-            .duration_since(started)
-            .ok()
-            .filter(|time| time.as_millis() > 0);
-        let budget = self
-            .time
-            .budget_seconds
-            .map(|value| text(&value).parse().ok().and_then(Decimal::storable));
+        let read = |name, value| unix_time(text(value)).ok_or(Error::Time(name, text(value)));
+        let started = read("started", &self.time.started)?;
+        let elapsed = read("ended", &self.time.ended)?.saturating_sub(started);
+        if elapsed.is_zero() {
+            return Err(Error::Unfilled("time.ended is not after time.started"));
+        }
+        let budget = self.time.budget_seconds.map(|value| {
+            let budget = text(&value).parse().ok().and_then(Decimal::storable);
+            budget.ok_or(Error::Unfilled("time.budget_seconds is not a number"))
+        });
         let time = Time {
-            elapsed_seconds: seconds(
-                elapsed
-                    .ok_or_else(|| refuse("time.ended is not after time.started"))?
-                    .as_millis() as u64,
-            ),
-            budget_seconds: budget
-                .map(|budget| budget.ok_or_else(|| refuse("time.budget_seconds is not a number")))
-                .transpose()?,
+            // Rounding up keeps a run that is late by less than a millisecond late.
+            elapsed_seconds: seconds(elapsed.as_nanos().div_ceil(1_000_000) as u64),
+            budget_seconds: budget.transpose()?,
             endpoints: self.time.endpoints,
             stages: Vec::new(),
         };
-        let Delivered {
-            polynomial,
-            centres,
-            coverage,
-            lower_bound,
-            provenance,
-        } = self.delivered;
+        let parts = self.delivered;
         Ok(Attempt {
             n: self.n,
             run_id: self.run_id,
-            started,
+            started_ms: started.as_millis() as u64,
             number_of_runs: self.number_of_runs.unwrap_or(1),
             solver: self.solver,
             machine: self.machine,
             time,
-            stated: [polynomial, centres, coverage, lower_bound, provenance],
+            stated: [
+                parts.polynomial,
+                parts.centres,
+                parts.coverage,
+                parts.lower_bound,
+                parts.provenance,
+            ],
         })
     }
 }

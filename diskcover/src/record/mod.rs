@@ -1,27 +1,77 @@
 //! Run records in the benchmark's terms, for runs of this program and for outside attempts.
 
 mod form;
+mod judge;
 mod table;
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::io;
+use std::path::{Path, PathBuf};
 
+use checker::algebra::Decimal;
+use checker::answer::Refusal;
+use checker::certificate::run::{Machine, Run};
+use checker::certificate::{Centres, Folder, Stored};
+use checker::check::{self, Flaw};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::algebra::Decimal;
-use crate::benchmark::answer::{Fingerprint, PROTOCOL, parse_coefficients};
-use crate::benchmark::score::{REFERENCE_SECONDS, Status, Timing};
-use crate::benchmark::{Refusal, catalogue};
-use crate::certificate::folder::{COEFFICIENTS, RADIUS};
-use crate::certificate::run::{Machine, Run};
-use crate::certificate::{Centres, Folder, Stored};
-use crate::check::{self, Level, Part, Verdict};
-use crate::session::Error;
+use crate::benchmark::score::Status;
 pub use form::{BLANK_FORM, Form};
+use judge::{Attempt, State};
 pub use table::table;
 
 /// The version of the format.
 const VERSION: u32 = 1;
+
+/// Why there is no record.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The folder was not made by `solve`.
+    #[error("{0} has no log of a run; an outside attempt needs --form")]
+    NoLog(PathBuf),
+    /// The file cannot be read as what it should be, for the reason given.
+    #[error("{0} is not {1}: {2}")]
+    Malformed(PathBuf, &'static str, String),
+    /// The form is well formed, but not filled in as the message says.
+    #[error("{0}")]
+    Unfilled(&'static str),
+    /// The form's time of this name has this unusable value.
+    #[error(
+        "time.{0} is {1:?}; write a date from 1970 to 9999, a time and an offset, as in 2026-10-01T09:30:00Z"
+    )]
+    Time(&'static str, String),
+    /// The certificates are for the first number of disks, and the attempt for the second.
+    #[error("the certificates are for {0} disks, not {1}")]
+    OtherDisks(usize, usize),
+    /// The folder has nothing to show in a table.
+    #[error("{0} holds no .json record")]
+    NoRecords(PathBuf),
+    /// The clock was set back during the run, or the log was edited.
+    #[error("by the times in run.json, the run ends before it starts")]
+    Backwards,
+    /// A time in the log is no date.
+    #[error(transparent)]
+    Log(#[from] Flaw),
+    /// The benchmark's protocol refuses the answer or the times.
+    #[error(transparent)]
+    Protocol(#[from] Refusal),
+    /// A file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Reads a file that a person may have saved, and parses it as `what`.
+fn read_as<T, E: ToString>(
+    path: &Path,
+    what: &'static str,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, Error> {
+    let malformed = |cause: String| Error::Malformed(path.into(), what, cause);
+    let bytes = fs_err::read(path)?;
+    let text = store::files::decode_text(&bytes);
+    let text = text.ok_or_else(|| malformed("it is not UTF-8 or UTF-16 text".to_owned()))?;
+    parse(&text).map_err(|cause| malformed(cause.to_string()))
+}
 
 /// One run, as it is published.
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,7 +89,7 @@ pub struct Record {
     claims: Claims,
     sha256: Option<String>,
     /// The state of each of the five parts.
-    verification_scope: Vec<(String, String)>,
+    verification_scope: Vec<(String, State)>,
     solver: Solver,
     machine: Machine,
     time: Time,
@@ -91,216 +141,67 @@ struct Phase {
     seconds: Option<Decimal>,
 }
 
-/// What is known of an attempt before it is judged.
-struct Attempt {
-    n: usize,
-    run_id: Option<String>,
-    started: SystemTime,
-    number_of_runs: u32,
-    solver: Solver,
-    machine: Machine,
-    time: Time,
-    /// The parts that were handed in as proved, in a form that the checker cannot read.
-    stated: [bool; 5],
-}
-
 fn seconds(milliseconds: u64) -> Decimal {
     Decimal::new(milliseconds, -3)
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal.to_string())
-    }
 }
 
 impl Record {
     /// Records the run that made a folder. The checker runs afresh. `reveal` includes the answer.
     pub fn of_run(folder: &Folder, reveal: bool) -> Result<Self, Error> {
-        let no_run = || {
-            Error::Refused(format!(
-                "{} has no log of a run; an outside attempt needs --form",
-                folder.root().display()
-            ))
-        };
-        let run: Run = folder.load_if_present()?.ok_or_else(no_run)?;
-        let first = run.stages.first().ok_or_else(no_run)?;
-        let since_start = |time: u64| time.saturating_sub(first.started_ms);
-        let last = run
-            .stages
-            .iter()
-            .map(|stage| stage.ended_ms.unwrap_or(stage.started_ms))
-            .max()
-            .unwrap_or(0);
-        let phases = run.stages.iter().map(|stage| Phase {
-            name: stage.name.clone(),
-            command: stage.command.clone(),
-            start_seconds: seconds(since_start(stage.started_ms)),
-            seconds: stage
-                .ended_ms
-                .map(|end| seconds(end.saturating_sub(stage.started_ms))),
-        });
-        let time = Time {
-            elapsed_seconds: seconds(since_start(last).max(1)),
-            budget_seconds: None,
-            endpoints: "from the start of the search to the end of the last verification, with any wait between commands".to_owned(),
-            stages: phases.collect(),
-        };
-        let solver = Solver {
-            name: first.program.clone(),
-            network: Some("not used".to_owned()),
-            starting_materials: Some(run.starting_materials.clone()),
-            ..Solver::default()
-        };
-        let mut machine = first.machine.clone();
-        machine.logical_cores = run
-            .stages
-            .iter()
-            .filter_map(|stage| stage.machine.logical_cores)
-            .max();
-        let started = UNIX_EPOCH + Duration::from_millis(first.started_ms);
+        let no_log = || Error::NoLog(folder.root().into());
+        let run: Run = folder.load_if_present()?.ok_or_else(no_log)?;
+        let first = run.stages.first().ok_or_else(no_log)?;
+        check::provenance::check_times(&run)?;
+        if run.times().last().is_some_and(|end| end < first.started_ms) {
+            return Err(Error::Backwards);
+        }
+        let cores = run.stages.iter().map(|stage| stage.machine.logical_cores);
         let attempt = Attempt {
             n: run.n,
             run_id: None,
-            started,
+            started_ms: first.started_ms,
             number_of_runs: 1,
-            solver,
-            machine,
-            time,
+            solver: Solver {
+                name: first.program.clone(),
+                network: Some("not used".to_owned()),
+                starting_materials: Some(run.starting_materials.clone()),
+                ..Solver::default()
+            },
+            machine: Machine {
+                logical_cores: cores.flatten().max(),
+                ..first.machine.clone()
+            },
+            time: Time::of_run(&run, first.started_ms),
             stated: [false; 5],
         };
-        attempt.judge(folder, Some(check::verify(folder)?), reveal)
+        attempt.judge(folder, &check::verify(folder)?, reveal)
     }
 
     /// Records an outside attempt from its answer files and a form. Certificates in this program's formats are checked.
     pub fn of_attempt(folder: &Folder, form: Form, reveal: bool) -> Result<Self, Error> {
         fs_err::read_dir(folder.root())?;
-        form.attempt()?.judge(
-            folder,
-            folder
-                .has(Centres::FILE)
-                .then(|| check::verify(folder))
-                .transpose()?,
-            reveal,
-        )
+        let attempt = form.attempt()?;
+        let verdict = folder.has(Centres::FILE).then(|| check::verify(folder));
+        attempt.judge(folder, &verdict.transpose()?.unwrap_or_default(), reveal)
     }
 }
 
-fn read_answer(folder: &Folder, n: usize) -> Result<Option<Fingerprint>, Error> {
-    if !folder.has(COEFFICIENTS) {
-        return Ok(None);
-    }
-    let radius = folder
-        .read(RADIUS)?
-        .parse()
-        .map_err(|error| Error::Refused(format!("{RADIUS}: {error}")))?;
-    Ok(Some(Fingerprint::new(
-        &n.into(),
-        &parse_coefficients(&folder.read(COEFFICIENTS)?)?,
-        &radius,
-        None,
-    )?))
-}
-
-impl Attempt {
-    fn judge(
-        self,
-        folder: &Folder,
-        verdict: Option<Verdict>,
-        reveal: bool,
-    ) -> Result<Record, Error> {
-        let was_checked = verdict.is_some();
-        let verdict = verdict.unwrap_or_default();
-        if let Some(other) = verdict.n.filter(|&other| other != self.n) {
-            return Err(Error::Refused(format!(
-                "the certificates are for {other} disks, not {}",
-                self.n
-            )));
+impl Time {
+    fn of_run(run: &Run, started_ms: u64) -> Self {
+        let phases = run.stages.iter().map(|stage| Phase {
+            name: stage.name.clone(),
+            command: stage.command.clone(),
+            start_seconds: seconds(stage.started_ms.saturating_sub(started_ms)),
+            seconds: stage
+                .ended_ms
+                .map(|end| seconds(end.saturating_sub(stage.started_ms))),
+        });
+        let last = run.times().fold(started_ms, u64::max);
+        Self {
+            elapsed_seconds: seconds((last - started_ms).max(1)),
+            budget_seconds: None,
+            endpoints: "from the start of the search to the end of the last verification, with any wait between commands".to_owned(),
+            stages: phases.collect(),
         }
-        let answer = read_answer(folder, self.n)?;
-        let answer_matches = answer
-            .as_ref()
-            .and_then(|answer| catalogue::matches(self.n, &answer.sha256));
-        let is_whole = [true, true, verdict.covers_exactly, verdict.is_optimal, true];
-        let state = |index: usize, part: &Part| match part {
-            Part::False(_) => "false",
-            Part::Proved(_) if is_whole[index] => "proved",
-            _ if self.stated[index] => "stated",
-            Part::Proved(_) => "partial",
-            Part::Absent => "absent",
-        };
-        let scope: Vec<(&str, &str)> = verdict
-            .parts()
-            .iter()
-            .enumerate()
-            .map(|(i, (name, part))| (*name, state(i, part)))
-            .collect();
-        let lacking: Vec<&str> = scope
-            .iter()
-            .filter(|(_, state)| !["proved", "stated"].contains(state))
-            .map(|part| part.0)
-            .collect();
-        let solution_complete = lacking.is_empty() && answer.is_some();
-        let rests_on_statements =
-            !verdict.reaches(Level::Complete) && scope[..4].iter().any(|part| part.1 == "stated");
-        let proofs_checked =
-            was_checked && verdict.is_sound() && verdict.n.is_some() && !rests_on_statements;
-
-        let timing = Timing {
-            n: Some(self.n.into()),
-            status: if solution_complete && answer_matches != Some(false) {
-                Status::Completed
-            } else {
-                Status::NotCompleted
-            },
-            reference_seconds: Decimal::new(REFERENCE_SECONDS, 0),
-            elapsed_seconds: Some(self.time.elapsed_seconds.clone()),
-            budget_seconds: self.time.budget_seconds.clone(),
-        };
-        let score = timing.score()?;
-        let reason = match score.status {
-            Status::Completed => None,
-            Status::OverBudget => Some("the solution came after the time budget".to_owned()),
-            _ if answer_matches == Some(false) => {
-                Some("the answer differs from the published fingerprint".to_owned())
-            }
-            _ if lacking.is_empty() => Some(format!("there is no {COEFFICIENTS}")),
-            _ => Some(format!("the solution lacks: {}", lacking.join(", "))),
-        };
-        let test_date_utc = humantime::format_rfc3339_seconds(self.started).to_string();
-        let revealed = || {
-            let coefficients = folder
-                .read(COEFFICIENTS)
-                .ok()
-                .and_then(|text| parse_coefficients(&text).ok());
-            json!({ "coefficients": coefficients, "radius": folder.read(RADIUS).ok().as_deref().map(str::trim) })
-        };
-        Ok(Record {
-            version: VERSION,
-            protocol: PROTOCOL.to_owned(),
-            n: self.n,
-            run_id: self.run_id.unwrap_or_else(|| {
-                format!("n{}-{}", self.n, test_date_utc.replace(['-', ':'], ""))
-            }),
-            test_date_utc,
-            number_of_runs: self.number_of_runs,
-            status: score.status,
-            score: score.points.unwrap_or(0),
-            reason,
-            claims: Claims {
-                answer_matches,
-                solution_complete,
-                proofs_checked,
-            },
-            sha256: answer.map(|answer| answer.sha256),
-            verification_scope: scope
-                .into_iter()
-                .map(|(name, state)| (name.to_owned(), state.to_owned()))
-                .collect(),
-            solver: self.solver,
-            machine: self.machine,
-            time: self.time,
-            answer: reveal.then(revealed),
-        })
     }
 }

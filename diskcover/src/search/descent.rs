@@ -1,17 +1,11 @@
-//! A quick descent on a smooth stand-in for the covering radius.
+//! A quick descent on a smooth stand-in for the covering radius, by L-BFGS with a backtracking line search.
+//! Nocedal and Wright, "Numerical Optimization", describe both.
 
 use std::collections::VecDeque;
 
 use super::voronoi::for_each_witness;
 use crate::numeric::{Vector, add_multiple, inner};
-
-/// How many steps L-BFGS remembers.
-const MEMORY: usize = 8;
-/// The most that a coordinate moves in one step.
-const MAX_MOVE: f64 = 0.1;
-const MAX_STEPS: usize = 150;
-/// Neighbours are sought within this many covering radii: two, and room for the radius to grow in a step.
-const RANGE: f64 = 2.6;
+use crate::settings::descent as settings;
 
 /// The least over r of r + (stiffness / 2) times the sum of (distance - r)^2 over the witnesses beyond r.
 /// It lies below the covering radius, and rises to it with the stiffness.
@@ -29,30 +23,31 @@ fn points(coordinates: &[f64]) -> Vec<Vector> {
         .collect()
 }
 
+/// A point that is locally farthest from the centres: its distance, its position, and each centre's share in it.
+type Farthest = (f64, Vector, [(usize, f64); 3]);
+
 impl Objective {
+    fn witnesses(&mut self, centres: &[Vector]) -> Vec<Farthest> {
+        let mut witnesses = Vec::with_capacity(2 * centres.len());
+        for_each_witness(centres, self.range, |witness| {
+            let (point, shares) = witness.shares(centres);
+            let distance = (point - centres[shares[0].0]).norm_sqr().sqrt();
+            witnesses.push((distance, point, shares));
+        });
+        let radius = witnesses.iter().map(|w| w.0).fold(0.0, f64::max);
+        // Neighbours are at most two radii apart. If the range was shorter, some may have been missed.
+        if 2.0 * radius > self.range {
+            self.range = f64::INFINITY;
+            return self.witnesses(centres);
+        }
+        self.range = settings::NEIGHBOUR_RANGE * radius;
+        witnesses
+    }
+
+    /// The value and its gradient.
     fn evaluate(&mut self, coordinates: &[f64]) -> (f64, Vec<f64>) {
         let centres = points(coordinates);
-        let mut witnesses = Vec::with_capacity(2 * centres.len());
-        let farthest = loop {
-            witnesses.clear();
-            for_each_witness(&centres, self.range, |witness| {
-                let (point, shares) = witness.shares(&centres);
-                witnesses.push((
-                    (point - centres[shares[0].0]).norm_sqr().sqrt(),
-                    point,
-                    shares,
-                ));
-            });
-            let farthest = witnesses
-                .iter()
-                .map(|witness| witness.0)
-                .fold(0.0, f64::max);
-            if 2.0 * farthest <= self.range {
-                break farthest;
-            }
-            self.range = f64::INFINITY;
-        };
-        self.range = RANGE * farthest;
+        let mut witnesses = self.witnesses(&centres);
         // The level r makes the pulls sum to 1. Dropping the witnesses below it raises it, until none is left to drop.
         let mut level;
         loop {
@@ -79,28 +74,34 @@ impl Objective {
     }
 }
 
-/// The L-BFGS direction from pairs of changes in position and in gradient.
-fn direction(
-    gradient: &[f64],
-    history: &VecDeque<(Vec<f64>, Vec<f64>)>,
-    first_scale: f64,
-) -> Vec<f64> {
+/// One remembered step: s is the change in position, and y the change in gradient.
+struct Secant {
+    s: Vec<f64>,
+    y: Vec<f64>,
+}
+
+/// The L-BFGS direction, by the two-loop recursion.
+fn direction(gradient: &[f64], history: &VecDeque<Secant>, first_scale: f64) -> Vec<f64> {
     let mut step: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
-    let mut shares = Vec::with_capacity(MEMORY);
-    for (moved, turned) in history.iter().rev() {
-        let share = inner(moved, &step) / inner(moved, turned);
-        add_multiple(&mut step, -share, turned);
-        shares.push(share);
+    let mut alphas = Vec::with_capacity(settings::MEMORY);
+    for Secant { s, y } in history.iter().rev() {
+        let alpha = inner(s, &step) / inner(s, y);
+        add_multiple(&mut step, -alpha, y);
+        alphas.push(alpha);
     }
-    let scale = history.back().map_or(first_scale, |(moved, turned)| {
-        inner(moved, turned) / inner(turned, turned)
-    });
+    let scale = history
+        .back()
+        .map_or(first_scale, |Secant { s, y }| inner(s, y) / inner(y, y));
     step.iter_mut().for_each(|x| *x *= scale);
-    for ((moved, turned), share) in history.iter().zip(shares.iter().rev()) {
-        let correction = share - inner(turned, &step) / inner(moved, turned);
-        add_multiple(&mut step, correction, moved);
+    for (Secant { s, y }, alpha) in history.iter().zip(alphas.iter().rev()) {
+        let beta = inner(y, &step) / inner(s, y);
+        add_multiple(&mut step, alpha - beta, s);
     }
     step
+}
+
+fn difference(new: &[f64], old: &[f64]) -> Vec<f64> {
+    new.iter().zip(old).map(|(new, old)| new - old).collect()
 }
 
 /// Moves the centres downhill, and returns the value that they reach.
@@ -109,51 +110,37 @@ pub fn descend(centres: &mut Vec<Vector>, stiffness: f64) -> f64 {
         stiffness,
         range: f64::INFINITY,
     };
-    let mut position: Vec<f64> = centres
-        .iter()
-        .flat_map(|centre| [centre.re, centre.im])
-        .collect();
+    let mut position: Vec<f64> = centres.iter().flat_map(|c| [c.re, c.im]).collect();
     let (mut value, mut gradient) = objective.evaluate(&position);
-    let mut history = VecDeque::with_capacity(MEMORY);
-    for _ in 0..MAX_STEPS {
+    let mut history = VecDeque::with_capacity(settings::MEMORY);
+    for _ in 0..settings::MAX_STEPS {
         let step = direction(&gradient, &history, stiffness.recip());
         let slope = inner(&step, &gradient);
-        if -slope < 1e-6 / stiffness {
+        if -slope < settings::MIN_GAIN / stiffness {
             break;
         }
-        let longest = step
-            .iter()
-            .map(|x| x.abs() / MAX_MOVE)
-            .fold(1.0, f64::max)
-            .recip();
-        let accepted = (0..6)
-            .map(|tries| longest * 0.3f64.powi(tries))
-            .find_map(|length| {
-                let mut trial = position.clone();
-                add_multiple(&mut trial, length, &step);
-                let (trial_value, trial_gradient) = objective.evaluate(&trial);
-                (trial_value < value + 1e-4 * length * slope).then_some((
-                    trial,
-                    trial_value,
-                    trial_gradient,
-                ))
-            });
+        // Backtrack from the longest step allowed, until Armijo's condition holds.
+        let moves = step.iter().map(|x| x.abs() / settings::MAX_MOVE);
+        let longest = moves.fold(1.0, f64::max).recip();
+        let accepted = (0..settings::MAX_TRIALS).find_map(|trial| {
+            let length = longest * settings::BACKTRACK.powi(trial);
+            let mut next = position.clone();
+            add_multiple(&mut next, length, &step);
+            let (next_value, next_gradient) = objective.evaluate(&next);
+            let is_enough = next_value < value + settings::SUFFICIENT_DECREASE * length * slope;
+            is_enough.then_some((next, next_value, next_gradient))
+        });
         let Some((next, next_value, next_gradient)) = accepted else {
             break;
         };
-        let difference = |new: &[f64], old: &[f64]| {
-            new.iter()
-                .zip(old)
-                .map(|(new, old)| new - old)
-                .collect::<Vec<_>>()
-        };
-        let (moved, turned) = (
-            difference(&next, &position),
-            difference(&next_gradient, &gradient),
-        );
-        if inner(&moved, &turned) > 0.0 {
-            history.drain(..history.len() / MEMORY);
-            history.push_back((moved, turned));
+        // Only a step of positive curvature keeps the implied Hessian positive definite.
+        let s = difference(&next, &position);
+        let y = difference(&next_gradient, &gradient);
+        if inner(&s, &y) > 0.0 {
+            if history.len() == settings::MEMORY {
+                history.pop_front();
+            }
+            history.push_back(Secant { s, y });
         }
         (position, value, gradient) = (next, next_value, next_gradient);
     }

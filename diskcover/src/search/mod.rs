@@ -1,27 +1,23 @@
 //! The numerical search for a good covering. It knows nothing but n, and nothing rests on it.
+//!
+//! Half the starts are random rings, and half perturb a good covering that is already known, as in
+//! basin hopping. Each descends on a smoothed radius, and the promising ones are settled
+//! by an interior-point method.
 
 mod descent;
 mod voronoi;
 
 use std::f64::consts::{PI, TAU};
 
+use checker::certificate::Mesh;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use crate::certificate::Mesh;
 use crate::numeric::Vector;
 use crate::numeric::linkage::Linkage;
 use crate::progress::Progress;
-
-/// The starts in one round. Rounds, not threads or clocks, fix the result.
-const ROUND: usize = 64;
-/// The stiffness of each descent, and how far above the best radius its value may be for the start to go on.
-const DESCENTS: [(f64, f64); 3] = [(3.0, -0.001), (30.0, 0.0002), (300.0, 0.0001)];
-/// Squared radii this close belong to the same local optimum.
-const SAME_OPTIMUM: f64 = 1e-10;
-/// How many of the best local optima are kept, to be shaken for new starts.
-const KEPT: usize = 24;
+use crate::settings::search as settings;
 
 /// A covering in floats: a triangulation, and a position for each of its nodes.
 #[derive(Clone, Debug)]
@@ -40,7 +36,7 @@ impl Layout {
         // A new triangulation may allow more than the last one did.
         let mut best = Self::settle_once(centres)?;
         while let Some(next) = Self::settle_once(best.centres())
-            .filter(|next| next.squared_radius < best.squared_radius - SAME_OPTIMUM)
+            .filter(|next| next.squared_radius < best.squared_radius - settings::SAME_OPTIMUM)
         {
             best = next;
         }
@@ -60,11 +56,16 @@ impl Layout {
             squared_radius: 0.0,
         }
         .linkage(mesh.rods(), &[]);
-        linkage.converge(1e-11).then(|| Self {
+        linkage.converge(settings::SETTLED_GAP).then(|| Self {
             mesh,
             squared_radius: linkage.longest(),
             points: linkage.points,
         })
+    }
+
+    /// The radius of the disks.
+    pub fn radius(&self) -> f64 {
+        self.squared_radius.sqrt()
     }
 
     /// The centres of the disks.
@@ -92,24 +93,25 @@ fn point_in_disk(rng: &mut Xoshiro256PlusPlus, radius: f64) -> Vector {
 /// A ring of about as many disks as the rim needs, around a random filling. Some starts repeat
 /// nearly by rotation, since regular coverings are seldom reached by chance; the descent is free to break that.
 fn ring_start(n: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Vector> {
-    // A covering overlaps itself by about half, which gives the radius to within a few percent.
-    let radius = (1.48 / n as f64).sqrt().min(0.9);
+    let radius = (settings::DENSITY / n as f64).sqrt().min(0.9);
+    // The order of rotation must divide n, or leave one disk for the middle.
     let order = rng.random_range(2..=7);
     let order = if n % order <= 1 && n > order {
         order
     } else {
         1
     };
-    let ring = (PI / radius.asin() * rng.random_range(1.0..1.35) / order as f64).round() as usize;
+    let around = PI / radius.asin() * rng.random_range(settings::RING_SURPLUS);
+    let ring = (around / order as f64).round() as usize;
     let ring = ring.max(3usize.div_ceil(order)).min(n / order);
     let mut centres = Vec::with_capacity(n);
     for i in 0..n / order {
-        let point = match i < ring {
-            true => {
-                Vector::from_polar(1.0 - radius * 0.55, TAU * i as f64 / (ring * order) as f64)
-                    + point_in_disk(rng, radius * 0.3)
-            }
-            false => point_in_disk(rng, (1.0 - 1.3 * radius).max(0.1)),
+        let point = if i < ring {
+            let angle = TAU * i as f64 / (ring * order) as f64;
+            Vector::from_polar(1.0 - radius * settings::RING_INSET, angle)
+                + point_in_disk(rng, radius * settings::RING_JITTER)
+        } else {
+            point_in_disk(rng, (1.0 - settings::FILLING_INSET * radius).max(0.1))
         };
         centres
             .extend((0..order).map(|turn| point * Vector::cis(TAU * turn as f64 / order as f64)));
@@ -123,58 +125,64 @@ fn ring_start(n: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Vector> {
 
 /// A known optimum, shaken, and perhaps with one disk moved far.
 fn shaken_start(layout: &Layout, rng: &mut Xoshiro256PlusPlus) -> Vec<Vector> {
-    let strength = layout.squared_radius.sqrt() * rng.random_range(0.1..0.9);
+    let strength = layout.radius() * rng.random_range(settings::SHAKE);
     let mut centres: Vec<Vector> = layout
         .centres()
         .iter()
         .map(|centre| centre + point_in_disk(rng, strength))
         .collect();
-    if rng.random_bool(0.3) {
+    if rng.random_bool(settings::JUMP_SHARE) {
         centres[rng.random_range(0..layout.mesh.disks)] = point_in_disk(rng, 0.9);
     }
     centres
 }
 
-/// The starts that a search makes unless told otherwise. Local optima multiply quickly with n.
+/// The starts that a search makes unless told otherwise.
 pub fn default_starts(n: usize) -> usize {
-    (48.0 * 1.3f64.powi(n.min(26) as i32 - 3)) as usize
+    let further_disks = n.min(settings::LAST_GROWING_N) as i32 - 3;
+    (settings::FEWEST_STARTS * settings::STARTS_GROWTH.powi(further_disks)) as usize
+}
+
+/// The local optimum that one start leads to, unless a descent shows that it cannot rival the best so far.
+fn try_start(n: usize, seed: u64, optima: &[Layout]) -> Option<Layout> {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut centres = if optima.is_empty() || rng.random_bool(settings::FRESH_SHARE) {
+        ring_start(n, rng)
+    } else {
+        shaken_start(&optima[rng.random_range(0..optima.len())], rng)
+    };
+    let best = optima.first().map_or(f64::INFINITY, Layout::radius);
+    // Half the starts skip the softest descent, and so stay nearer to where they began.
+    for &(stiffness, excess) in &settings::DESCENTS[rng.random_range(0..2)..] {
+        if descent::descend(&mut centres, stiffness) >= best + excess {
+            return None;
+        }
+    }
+    Layout::settle(&centres)
 }
 
 /// Searches for coverings by `n` disks, 3 or more. Returns the best local optima, best first.
 pub fn search(n: usize, starts: usize, seed: u64, progress: &Progress) -> Vec<Layout> {
     let mut optima: Vec<Layout> = Vec::new();
-    let rounds = starts.div_ceil(ROUND);
-    progress.begin("search", rounds * ROUND);
+    let rounds = starts.div_ceil(settings::ROUND);
+    progress.begin("search", rounds * settings::ROUND);
     let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
     for _ in 0..rounds {
-        let best = optima
-            .first()
-            .map_or(f64::INFINITY, |layout| layout.squared_radius.sqrt());
-        let attempt = |seed: u64| {
-            let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-            let is_fresh = optima.is_empty() || rng.random_bool(0.5);
-            let mut centres = if is_fresh {
-                ring_start(n, rng)
-            } else {
-                shaken_start(&optima[rng.random_range(0..optima.len())], rng)
-            };
-            let mut descents = DESCENTS.iter().skip(rng.random_range(0..2));
-            let is_promising = descents.all(|&(stiffness, excess)| {
-                descent::descend(&mut centres, stiffness) < best + excess
-            });
-            is_promising.then(|| Layout::settle(&centres))?
-        };
-        let round: Vec<u64> = (0..ROUND).map(|_| seeds.random()).collect();
-        let found: Vec<Layout> = round.into_par_iter().filter_map(attempt).collect();
+        let round: Vec<u64> = (0..settings::ROUND).map(|_| seeds.random()).collect();
+        let found = round
+            .into_par_iter()
+            .filter_map(|seed| try_start(n, seed, &optima));
+        let found: Vec<Layout> = found.collect();
         optima.extend(found);
         optima.sort_by(|a, b| a.squared_radius.total_cmp(&b.squared_radius));
-        optima
-            .dedup_by(|worse, better| worse.squared_radius - better.squared_radius < SAME_OPTIMUM);
-        optima.truncate(KEPT);
-        progress.advance(ROUND);
-        optima.first().inspect(|layout| {
-            progress.show(format!("best radius {:.9}", layout.squared_radius.sqrt()))
+        optima.dedup_by(|worse, better| {
+            worse.squared_radius - better.squared_radius < settings::SAME_OPTIMUM
         });
+        optima.truncate(settings::KEPT);
+        progress.advance(settings::ROUND);
+        if let Some(best) = optima.first() {
+            progress.show(format!("best radius {:.9}", best.radius()));
+        }
     }
     optima
 }

@@ -1,6 +1,7 @@
 //! The points of the unit disk that are locally farthest from the centres.
 
-use crate::certificate::Mesh;
+use checker::certificate::Mesh;
+
 use crate::numeric::{Vector, cross, dot};
 
 /// Half the side of the square from which each cell is cut.
@@ -52,6 +53,7 @@ pub fn for_each_witness(centres: &[Vector], range: f64, mut visit: impl FnMut(Wi
             [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
                 .map(|(x, y)| (FRAME * Vector::new(x, y), OUTSIDE)),
         );
+        // The Voronoi cell is a square, cut by the bisector with each neighbour.
         let opposite = -centre / centre.norm_sqr().sqrt();
         let mut owns_opposite = true;
         for (other, &rival) in centres.iter().enumerate() {
@@ -69,15 +71,15 @@ pub fn for_each_witness(centres: &[Vector], range: f64, mut visit: impl FnMut(Wi
         let Some(mut previous) = cell.last().copied() else {
             continue;
         };
+        // A vertex is reported by the lowest of its cells, and a crossing of the rim by the cell that starts there.
         for &(corner, after) in &cell {
             let (start, before) = std::mem::replace(&mut previous, (corner, after));
             if corner.norm_sqr() < 1.0 {
                 if own < before && own < after {
                     visit(Witness::Vertex(corner, [own, before, after]));
                 }
-            } else if let Some(exit) = (before != OUTSIDE)
-                .then(|| exit_from_disk(start, corner))
-                .flatten()
+            } else if before != OUTSIDE
+                && let Some(exit) = exit_from_disk(start, corner)
             {
                 visit(Witness::Anchor(exit, [before, own]));
             }
@@ -85,6 +87,7 @@ pub fn for_each_witness(centres: &[Vector], range: f64, mut visit: impl FnMut(Wi
     }
 }
 
+/// Cuts a convex cell down to a half plane, as Sutherland and Hodgman (1974) do. The new side gets the label.
 fn clip(
     cell: &[(Vector, usize)],
     normal: Vector,
@@ -133,6 +136,7 @@ pub fn triangulate(centres: &[Vector]) -> Option<(Mesh, Vec<Vector>)> {
     let arc_is_short = |i: usize| {
         cross(points[i], points[(i + 1) % rim.len()]) > 0.0 && !rim[..i].contains(&rim[i])
     };
+    // By Euler's formula, the count of faces is right only if every cell is in use.
     if rim.len() < 3
         || faces.len() + rim.len() + 2 != 2 * centres.len()
         || !(0..rim.len()).all(arc_is_short)
@@ -140,12 +144,6 @@ pub fn triangulate(centres: &[Vector]) -> Option<(Mesh, Vec<Vector>)> {
         return None;
     }
     points.extend(centres.iter().chain(&witnesses));
-    Some((
-        Mesh {
-            disks: centres.len(),
-            rim,
-            faces,
-        },
-        points,
-    ))
+    let disks = centres.len();
+    Some((Mesh { disks, rim, faces }, points))
 }

@@ -23,7 +23,7 @@ fn circle(centre: Vector, radius: f64) -> Circle {
 /// The unit disk, the disks that cover it, and the stressed rods that fix the radius.
 pub fn draw(contacts: &Contacts) -> String {
     let layout = &contacts.layout;
-    let radius = layout.squared_radius.sqrt();
+    let radius = layout.radius();
     let reach = layout
         .centres()
         .iter()

@@ -1,13 +1,13 @@
 //! What both routes to the number field share: its values, its generator and its certificate.
 
+use checker::algebra::{Decimal, Poly, RationalPoly};
+use checker::certificate::system::Equation;
+use checker::certificate::{Combinations, Field, Frame};
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRemEuclid, SquareRoot, UnsignedAbs};
 use num_complex::Complex64;
 
-use super::newton::{EQUAL, Gaussian, Refiner, bit_length, multiply, rescaled};
-use crate::algebra::{Decimal, Fraction, Poly};
-use crate::certificate::system::Equation;
-use crate::certificate::{Combinations, Field, Frame};
+use super::newton::{EQUAL, FixedComplex, Refiner, Singular, bit_length, multiply, rescaled};
 
 /// A partial quotient of this many bits ends a continued fraction. Chance gives one in 2^40.
 const DECISIVE_BITS: usize = 40;
@@ -33,15 +33,19 @@ impl Generator {
 
 /// The values that the field holds: the unknowns, with every ordinate multiplied by one of them.
 /// That keeps out the square root by which a covering differs from its mirror image.
-pub struct Numbers<'a> {
+pub struct FieldValues<'a> {
     frame: &'a Frame,
     refiner: Refiner<'a>,
     ordinate: usize,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> FieldValues<'a> {
     /// Starts from a root in floats of the frame's square system.
-    pub fn new(frame: &'a Frame, equations: &'a [Equation], root: &[f64]) -> Option<Self> {
+    pub fn new(
+        frame: &'a Frame,
+        equations: &'a [Equation],
+        root: &[f64],
+    ) -> Result<Self, Singular> {
         let start: Vec<Complex64> = root.iter().map(|&x| x.into()).collect();
         // The simplest ordinate is that of an anchor a sixth, a quarter or a third of a turn from node 0,
         // or else of the nearest. If no anchor is above the axis, x = 1 of node 0 serves.
@@ -57,7 +61,7 @@ impl<'a> Numbers<'a> {
         let ordinate = above
             .max_by(|a, b| simplicity(a).total_cmp(&simplicity(b)))
             .map_or(0, |anchor| 2 * anchor + 1);
-        Some(Self {
+        Ok(Self {
             frame,
             refiner: Refiner::new(equations, &start)?,
             ordinate,
@@ -102,9 +106,9 @@ impl<'a> Numbers<'a> {
     }
 
     /// A generator times 2^`places`.
-    pub fn value(&mut self, generator: &Generator, places: usize) -> Option<IBig> {
+    pub fn value(&mut self, generator: &Generator, places: usize) -> Result<IBig, Singular> {
         let values = self.at(places)?;
-        Some(match generator {
+        Ok(match generator {
             Generator::Radius => (&values[self.squared_radius()] << places)
                 .unsigned_abs()
                 .sqrt()
@@ -118,7 +122,7 @@ impl<'a> Numbers<'a> {
     }
 
     /// The values at any root, times 2^`places` as its unknowns are.
-    pub fn values_of(&self, mut unknowns: Vec<Gaussian>, places: usize) -> Vec<Gaussian> {
+    pub fn values_of(&self, mut unknowns: Vec<FixedComplex>, places: usize) -> Vec<FixedComplex> {
         let scale = unknowns[self.ordinate].clone();
         for (_, y) in unknowns
             .iter_mut()
@@ -131,14 +135,10 @@ impl<'a> Numbers<'a> {
     }
 
     /// The values times 2^`places`.
-    pub fn at(&mut self, places: usize) -> Option<Vec<IBig>> {
+    pub fn at(&mut self, places: usize) -> Result<Vec<IBig>, Singular> {
         let unknowns = self.refiner.at(places)?;
-        Some(
-            self.values_of(unknowns, places)
-                .into_iter()
-                .map(|x| x.re)
-                .collect(),
-        )
+        let values = self.values_of(unknowns, places);
+        Ok(values.into_iter().map(|x| x.re).collect())
     }
 
     /// A narrow interval around a generator: enough to evaluate polynomials of this size at it.
@@ -147,7 +147,7 @@ impl<'a> Numbers<'a> {
         generator: &Generator,
         height: usize,
         degree: usize,
-    ) -> Option<[Decimal; 2]> {
+    ) -> Result<[Decimal; 2], Singular> {
         let digits = (height + 4 * degree) / 3 + 100;
         let places = 4 * digits;
         let middle = Decimal::nearest(
@@ -155,7 +155,7 @@ impl<'a> Numbers<'a> {
             &(IBig::ONE << places),
             digits,
         );
-        Some([middle.nudged(-1), middle.nudged(1)])
+        Ok([middle.nudged(-1), middle.nudged(1)])
     }
 
     /// The certificate.
@@ -163,19 +163,19 @@ impl<'a> Numbers<'a> {
         &mut self,
         generator: &Generator,
         modulus: Poly,
-        values: Vec<Fraction>,
+        values: Vec<RationalPoly>,
         combinations: Option<Combinations>,
-    ) -> Option<Field> {
+    ) -> Result<Field, Singular> {
         // A numerator's denominator shrinks the error in its value as much as the value itself.
-        let excess = |value: &Fraction| {
+        let excess = |value: &RationalPoly| {
             value
                 .numerator
                 .height()
                 .saturating_sub(value.denominator.bit_len())
         };
-        let height = values.iter().map(excess).max()?.max(modulus.height());
+        let height = values.iter().map(excess).fold(modulus.height(), usize::max);
         let generator = self.interval(generator, height, modulus.degree())?;
-        Some(Field {
+        Ok(Field {
             modulus,
             generator,
             ordinate: self.ordinate,
@@ -187,6 +187,7 @@ impl<'a> Numbers<'a> {
 
 /// The denominator, of at most `limit` bits, of a fraction that is remarkably close to `x / 2^places`.
 pub fn denominator_of(x: &IBig, places: usize, limit: usize) -> Option<IBig> {
+    // Euclid's algorithm gives the continued fraction, and the denominators of its convergents.
     let mut above = IBig::ONE << places;
     let mut below = x & (&above - 1u8);
     let (mut previous, mut current) = (IBig::ZERO, IBig::ONE);
@@ -194,7 +195,9 @@ pub fn denominator_of(x: &IBig, places: usize, limit: usize) -> Option<IBig> {
         let (quotient, remainder) = above.div_rem_euclid(&below);
         (above, below) = (below, remainder.into());
         (previous, current) = (current.clone(), quotient * current + previous);
-        (bit_length(&current) <= limit).then_some(())?;
+        if bit_length(&current) > limit {
+            return None;
+        }
     }
     Some(current)
 }

@@ -1,23 +1,15 @@
 //! The certificates of the centres and of coverage, from a contact system.
 
+use checker::algebra::Decimal;
+use checker::certificate::{Arc, Centres, Covering, Point, Triangle};
+use checker::check::coverage;
+use checker::check::root::{BITS, Root};
 use dashu_int::IBig;
 use num_complex::Complex64;
 
-use super::contacts::Contacts;
-use super::newton::{Refiner, linearise};
-use crate::algebra::Decimal;
-use crate::certificate::{Arc, Centres, Covering, Point, Triangle};
-use crate::check::coverage;
-use crate::check::root::{BITS, Root};
-
-/// The decimal places of the box's midpoint.
-const MIDPOINT_PLACES: usize = 80;
-/// The box reaches this power of ten from its midpoint.
-const HALF_WIDTH_EXPONENT: i64 = -60;
-/// The margin of a covering that intervals alone cannot prove, as a power of ten.
-const MARGIN_EXPONENT: i64 = -55;
-/// The decimal places of a point that has room to move.
-const LOOSE_PLACES: i32 = 17;
+use super::contacts::{Contacts, Degeneracy};
+use super::newton::{Refiner, Singular, linearise};
+use crate::settings::certificate::{HALF_WIDTH_EXPONENT, LOOSE_PLACES, MIDPOINT_PLACES};
 
 /// Certificates that the checker accepts, and the root that it found in them.
 pub struct Geometry {
@@ -28,7 +20,7 @@ pub struct Geometry {
 
 impl Geometry {
     /// Builds and checks both certificates. The covering has a margin if it needs a spare equation.
-    pub fn certify(contacts: &Contacts) -> Option<Self> {
+    pub fn certify(contacts: &Contacts) -> Result<Self, Degeneracy> {
         let mesh = &contacts.layout.mesh;
         let point = |node: usize| match contacts.nodes.iter().position(|&other| other == node) {
             Some(index) => Point::Node(index),
@@ -40,35 +32,27 @@ impl Geometry {
                 )
             }
         };
-        let centres = enclose(
-            contacts,
-            (0..mesh.disks)
-                .map(|disk| point(mesh.centre(disk)))
-                .collect(),
-        )?;
-        let root = Root::check(&centres).ok()?;
+        let centres = (0..mesh.disks).map(|disk| point(mesh.centre(disk)));
+        let centres = enclose(contacts, centres.collect())?;
+        let root = Root::check(&centres)?;
         let triangle = |(face, disks): (usize, &[u8; 3])| Triangle {
             disks: disks.map(usize::from),
             witness: point(mesh.witness(face)),
         };
+        let arc = |(anchor, &disk): (usize, &u8)| Arc {
+            disk: disk.into(),
+            start: point(anchor),
+        };
         let mut covering = Covering {
             margin: None,
-            rim: mesh
-                .rim
-                .iter()
-                .enumerate()
-                .map(|(anchor, &disk)| Arc {
-                    disk: disk.into(),
-                    start: point(anchor),
-                })
-                .collect(),
+            rim: mesh.rim.iter().enumerate().map(arc).collect(),
             triangles: mesh.faces.iter().enumerate().map(triangle).collect(),
         };
         if coverage::check(&root, &covering).is_err() {
-            covering.margin = Some(Decimal::new(1, MARGIN_EXPONENT));
-            coverage::check(&root, &covering).ok()?;
+            covering.margin = Some(coverage::max_margin());
+            coverage::check(&root, &covering)?;
         }
-        Some(Self {
+        Ok(Self {
             centres,
             covering,
             root,
@@ -76,45 +60,37 @@ impl Geometry {
     }
 }
 
-fn enclose(contacts: &Contacts, centres: Vec<Point>) -> Option<Centres> {
+/// A box about the root, with the approximate inverse of the Jacobian that the Krawczyk test needs.
+fn enclose(contacts: &Contacts, centres: Vec<Point>) -> Result<Centres, Singular> {
     let equations = contacts.frame.square_system(&contacts.spare);
     let size = contacts.root.len();
-    (equations.len() == size).then_some(())?;
+    if equations.len() != size {
+        return Err(Singular);
+    }
     let start: Vec<Complex64> = contacts.root.iter().map(|&x| x.into()).collect();
-    let values = Refiner::new(&equations, &start)?.real_at(BITS)?;
+    let values = Refiner::new(&equations, &start)?.at(BITS)?;
     let jacobian = linearise(&equations, &contacts.root).1;
     // Rounding the inverse to this many places changes its product with the Jacobian by under 1/32.
-    let inverse_places = jacobian
-        .entries()
-        .iter()
-        .map(|x| x.abs())
-        .sum::<f64>()
-        .log2() as u8
-        + 5;
-    let lu = jacobian.lu()?;
+    let norm: f64 = jacobian.entries().iter().map(|x| x.abs()).sum();
+    let inverse_places = norm.log2() as u8 + 5;
+    let lu = jacobian.lu().ok_or(Singular)?;
     let scaled_unit = |j: usize| {
         (0..size)
             .map(|i| f64::from(i == j) * 2f64.powi(inverse_places.into()))
             .collect::<Vec<_>>()
     };
     let columns: Vec<Vec<f64>> = (0..size).map(|j| lu.solve(&scaled_unit(j))).collect();
-    Some(Centres {
+    let row = |i: usize| columns.iter().map(move |column| column[i].round() as i64);
+    Ok(Centres {
         centres,
         frame: contacts.frame.clone(),
         spare: contacts.spare.clone(),
         midpoint: values
             .iter()
-            .map(|x| Decimal::nearest(x, &(IBig::ONE << BITS), MIDPOINT_PLACES))
+            .map(|x| Decimal::nearest(&x.re, &(IBig::ONE << BITS), MIDPOINT_PLACES))
             .collect(),
         half_width: Decimal::new(1, HALF_WIDTH_EXPONENT),
         inverse_places,
-        inverse: (0..size)
-            .map(|i| {
-                columns
-                    .iter()
-                    .map(|column| column[i].round() as i64)
-                    .collect()
-            })
-            .collect(),
+        inverse: (0..size).map(|i| row(i).collect()).collect(),
     })
 }

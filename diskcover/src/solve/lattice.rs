@@ -1,4 +1,5 @@
-//! Lattice reduction that finds small integer combinations of real numbers.
+//! Lattice reduction that finds small integer combinations of real numbers, by the algorithm of
+//! Lenstra, Lenstra and Lovász (1982).
 //!
 //! The numbers' digits are fed in a few at a time, so the basis is always nearly reduced and plain
 //! floats can steer. Long integers are touched only when the float transformation has grown.
@@ -9,13 +10,8 @@ use rayon::prelude::*;
 use super::newton::{bit_length, to_float};
 use crate::numeric::dense::Matrix;
 use crate::numeric::{add_multiple, inner};
+use crate::settings::relation::{DELTA, FEED, MAX_TRANSFORM};
 
-/// The bits that are fed at once.
-const FEED: usize = 20;
-/// The size at which the float transformation is applied to the long basis.
-const MAX_TRANSFORM: f64 = (1 << 18) as f64;
-/// Lovász's constant.
-const DELTA: f64 = 0.9;
 /// The places that the numbers must have beyond those fed and the height of the basis.
 const GUARD_BITS: usize = 128;
 
@@ -90,32 +86,26 @@ impl Lattice {
         }
         let dropped = self.places - last - GUARD_BITS;
         let leading: Vec<IBig> = self.residuals.iter().map(|x| x >> dropped).collect();
-        let mut shape = Shape::new(Matrix::from_fn(size, size, |i, j| {
+        let mut basis = FloatBasis::new(Matrix::from_fn(size, size, |i, j| {
             to_float(&self.rows[i][j], height)
         }));
+        // Each pass gives the float basis the residuals at a finer scale, and reduces it again.
         loop {
             let scale = self.places - dropped - self.fed + height;
-            shape.append(
-                (0..size)
-                    .map(|i| to_float(&combine(&shape.transform[i], leading.iter()), scale))
-                    .collect(),
-            );
-            if !shape.reduce() {
+            let residual = |i: usize| combine(&basis.transform[i], leading.iter());
+            basis.append((0..size).map(|i| to_float(&residual(i), scale)).collect());
+            if !basis.reduce() {
                 return false;
             }
-            if self.fed == last
-                || shape
-                    .transform
-                    .entries()
-                    .iter()
-                    .any(|x| x.abs() > MAX_TRANSFORM)
-            {
+            let mut factors = basis.transform.entries().iter();
+            if self.fed == last || factors.any(|x| x.abs() > MAX_TRANSFORM) {
                 break;
             }
             self.fed = last.min(self.fed + FEED);
         }
+        // The row operations are then made on the long basis, all at once.
         let moved = |i: usize| {
-            let factors = &shape.transform[i];
+            let factors = &basis.transform[i];
             let row = (0..size)
                 .map(|j| combine(factors, self.rows.iter().map(|row| &row[j])))
                 .collect();
@@ -125,33 +115,9 @@ impl Lattice {
         true
     }
 
-    /// The integers y with sum y_i row_i = (1, 0, ..., 0), by 2-adic lifting.
+    /// The integers y with sum y_i row_i = (1, 0, ..., 0), by Dixon's p-adic lifting (1982), a word at a time.
     pub fn first_row_of_inverse(&self) -> Option<Vec<IBig>> {
-        let size = self.rows.len();
-        let low_word = |x: &IBig| u64::try_from(x & IBig::from(u64::MAX)).expect("it is masked");
-        let augmented = |(i, row): (usize, &Vec<IBig>)| {
-            row.iter()
-                .map(low_word)
-                .chain((0..size).map(|j| u64::from(i == j)))
-                .collect()
-        };
-        let mut table: Vec<Vec<u64>> = self.rows.iter().enumerate().map(augmented).collect();
-        for k in 0..size {
-            let odd = (k..size).find(|&i| table[i][k] % 2 == 1)?;
-            table.swap(k, odd);
-            let entry = table[k][k];
-            let inverse = (0..6).fold(1u64, |x, _| {
-                x.wrapping_mul(2u64.wrapping_sub(entry.wrapping_mul(x)))
-            });
-            let pivot: Vec<u64> = table[k].iter().map(|x| x.wrapping_mul(inverse)).collect();
-            for row in &mut table {
-                let factor = row[k];
-                row.iter_mut()
-                    .zip(&pivot)
-                    .for_each(|(x, y)| *x = x.wrapping_sub(factor.wrapping_mul(*y)));
-            }
-            table[k] = pivot;
-        }
+        let (size, table) = (self.rows.len(), inverse_modulo_word(&self.rows)?);
         let mut rest: Vec<IBig> = (0..size).map(|j| u8::from(j == 0).into()).collect();
         let mut solution = vec![IBig::ZERO; size];
         for place in (0..self.places).step_by(64) {
@@ -171,13 +137,47 @@ impl Lattice {
     }
 }
 
+fn low_word(x: &IBig) -> u64 {
+    u64::try_from(x & IBig::from(u64::MAX)).expect("it is masked")
+}
+
+/// The identity beside the inverse of a square matrix, modulo 2^64, by Gauss-Jordan elimination.
+fn inverse_modulo_word(rows: &[Vec<IBig>]) -> Option<Vec<Vec<u64>>> {
+    let size = rows.len();
+    let augmented = |(i, row): (usize, &Vec<IBig>)| {
+        row.iter()
+            .map(low_word)
+            .chain((0..size).map(|j| u64::from(i == j)))
+            .collect()
+    };
+    let mut table: Vec<Vec<u64>> = rows.iter().enumerate().map(augmented).collect();
+    for k in 0..size {
+        let odd = (k..size).find(|&i| table[i][k] % 2 == 1)?;
+        table.swap(k, odd);
+        let entry = table[k][k];
+        // Newton's iteration doubles the correct bits of the entry's inverse.
+        let inverse = (0..6).fold(1u64, |x, _| {
+            x.wrapping_mul(2u64.wrapping_sub(entry.wrapping_mul(x)))
+        });
+        let pivot: Vec<u64> = table[k].iter().map(|x| x.wrapping_mul(inverse)).collect();
+        for row in &mut table {
+            let factor = row[k];
+            row.iter_mut()
+                .zip(&pivot)
+                .for_each(|(x, y)| *x = x.wrapping_sub(factor.wrapping_mul(*y)));
+        }
+        table[k] = pivot;
+    }
+    Some(table)
+}
+
 /// The basis in floats, turned to be lower triangular, and the row operations made on it.
-struct Shape {
+struct FloatBasis {
     lower: Matrix<f64>,
     transform: Matrix<f64>,
 }
 
-/// The cosine and sine of the rotation that takes (a, b) onto the first axis.
+/// The cosine and sine of the Givens rotation that takes (a, b) onto the first axis.
 fn rotation(a: f64, b: f64) -> (f64, f64) {
     let length = (a * a + b * b).sqrt();
     if length == 0.0 {
@@ -187,7 +187,7 @@ fn rotation(a: f64, b: f64) -> (f64, f64) {
     }
 }
 
-impl Shape {
+impl FloatBasis {
     /// Householder's triangularisation.
     fn new(mut lower: Matrix<f64>) -> Self {
         let size = lower.columns();
@@ -219,7 +219,7 @@ impl Shape {
     }
 
     /// Shortens row k by a multiple of row j, and returns the size of that multiple.
-    fn shorten(&mut self, k: usize, j: usize) -> f64 {
+    fn size_reduce(&mut self, k: usize, j: usize) -> f64 {
         if self.lower[k][j].abs() <= 0.51 * self.lower[j][j].abs() {
             return 0.0;
         }
@@ -237,8 +237,9 @@ impl Shape {
         let size = self.lower.columns();
         let mut k = 1;
         while k < size {
-            self.shorten(k, k - 1);
+            self.size_reduce(k, k - 1);
             let (along, across) = (self.lower[k][k - 1], self.lower[k][k]);
+            // If Lovász's condition fails, the rows swap, and a rotation makes the basis triangular again.
             if along * along + across * across < DELTA * self.lower[k - 1][k - 1].powi(2) {
                 self.lower.swap_rows(k, k - 1);
                 self.transform.swap_rows(k, k - 1);
@@ -251,7 +252,7 @@ impl Shape {
                 self.lower[k - 1][k] = 0.0;
                 k = (k - 1).max(1);
             } else {
-                let moved: f64 = (0..k - 1).rev().map(|j| self.shorten(k, j)).sum();
+                let moved: f64 = (0..k - 1).rev().map(|j| self.size_reduce(k, j)).sum();
                 if moved > 0.0 && self.transform[k].iter().any(|x| x.abs() > EXACT) {
                     return false;
                 }

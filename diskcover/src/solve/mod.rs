@@ -8,185 +8,108 @@ mod geometry;
 mod lattice;
 mod minimal;
 mod newton;
+pub mod polynomial;
 mod relation;
 
-use std::time::Duration;
+use std::num::NonZeroUsize;
 
+use checker::certificate::folder::{DRAWING, FINGERPRINT, RADIUS};
+use checker::certificate::run::Run;
+use checker::certificate::{Centres, Covering, Field, Folder, MAX_DISKS, Stored};
+use checker::check;
 use serde::{Deserialize, Serialize};
 
-use crate::algebra::Poly;
-use crate::certificate::folder::{COEFFICIENTS, DRAWING, FINGERPRINT, RADIUS};
-use crate::certificate::run::Run;
-use crate::certificate::{Centres, Covering, Field, Folder, MAX_DISKS, Minimality, Stored};
-use crate::check::{self, Level, coverage};
+use crate::budget::Budget;
+use crate::locked::LockedFolder;
 use crate::numeric::Vector;
-use crate::progress::{Deadline, Progress};
+use crate::progress::Progress;
 use crate::search::{self, Layout};
-use crate::session::{Error, Outcome, Session};
-use conjugates::Stop;
+use crate::session::{Missing, Outcome, Session};
+use crate::settings::certificate::RADIUS_PLACES;
+use crate::{Error, Level};
+use conjugates::SavedSolutions;
 use contacts::Contacts;
-use field::Numbers;
-use geometry::Geometry;
+pub use contacts::Degeneracy;
 
-/// The places of `radius.txt`.
-const RADIUS_PLACES: usize = 50;
-/// The degrees at which lattice reduction is quicker than continuation.
-const SMALL_DEGREES: [usize; 2] = [6, 20];
-/// The degrees at which it is tried where continuation cannot serve.
-const FALLBACK_DEGREES: [usize; 3] = [20, 42, 64];
+pub(crate) use geometry::Geometry;
 
-/// How to solve.
-#[derive(Clone, Debug)]
+/// How to search.
+#[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// The number of random starts, if not the default for this n.
-    pub starts: Option<usize>,
-    /// The seed of the starts, if not 0.
+    /// The number of random starts [default: grows with n]
+    #[arg(long)]
+    pub starts: Option<NonZeroUsize>,
+    /// The seed of the starts [default: 0]
+    #[arg(long)]
     pub seed: Option<u64>,
-    /// The time allowed for the minimal polynomial.
-    pub budget: Duration,
 }
 
-/// The best covering that the search found. It is a checkpoint, and claims nothing.
+/// A search, and the best covering that it found. It is a checkpoint, and claims nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Found {
-    /// The number of starts.
-    pub starts: usize,
-    /// Their seed.
-    pub seed: u64,
-    /// The centres.
-    pub centres: Vec<[f64; 2]>,
+struct SavedSearch {
+    starts: usize,
+    seed: u64,
+    centres: Vec<[f64; 2]>,
 }
 
-impl Stored for Found {
+impl Stored for SavedSearch {
     const FILE: &str = "search.json";
 }
 
 /// Solves for `n` disks into a folder, or carries on from what the folder already holds.
+/// The budget starts once the covering is certified, so even a budget of nothing gives a covering.
 pub fn solve(
     n: usize,
     folder: &Folder,
     options: &Options,
+    budget: &Budget,
     progress: &Progress,
 ) -> Result<Outcome, Error> {
     if !(1..=MAX_DISKS).contains(&n) {
-        return Err(Error::Refused(format!("n must be from 1 to {MAX_DISKS}")));
+        return Err(Error::DisksOutOfRange);
     }
-    let saved: Option<Found> = folder.load_if_present()?;
-    let starts = options
-        .starts
-        .or(saved.as_ref().map(|found| found.starts))
-        .unwrap_or(search::default_starts(n));
-    let seed = options
-        .seed
-        .or(saved.as_ref().map(|found| found.seed))
-        .unwrap_or(0);
+    let (folder, run) = LockedFolder::open(folder)?;
+    let run = match run {
+        Some(run) if run.n != n => return Err(Error::OtherRun(folder.root().into(), run.n)),
+        Some(run) => run,
+        None => new_log(n, &folder)?,
+    };
+    let search = saved_or_new_search(n, &folder, options)?;
     let command = format!(
-        "solve {n} --starts {starts} --seed {seed} --budget {}ms",
-        options.budget.as_millis()
+        "solve {n} --starts {} --seed {}",
+        search.starts, search.seed
     );
-    let mut session = Session::new(folder, open(n, folder)?, command, progress)?;
-    if let Some(found) = saved
-        .as_ref()
-        .filter(|found| (found.starts, found.seed) != (starts, seed))
-    {
-        let (path, Found { starts, seed, .. }) = (folder.root().display(), found);
-        return Err(Error::Refused(format!(
-            "{path} holds a search with --starts {starts} --seed {seed}; use another folder"
-        )));
-    }
-    let verdict = (folder.has(FINGERPRINT) && folder.has(DRAWING))
-        .then(|| check::verify(folder))
-        .transpose()?;
-    if let Some(verdict) = verdict.filter(|verdict| verdict.reaches(Level::Upper)) {
-        return session.already_done(verdict);
-    }
-
-    let found = match saved {
-        Some(found) => found,
-        None => {
-            let centres = session.stage("search", || best_centres(n, starts, seed, progress))?;
-            let Some(centres) = centres else {
-                return session.finish(Some(format!(
-                    "no covering was found in {starts} starts; raise --starts"
-                )));
-            };
-            let found = Found {
-                starts,
-                seed,
-                centres,
-            };
-            folder.save(&found)?;
-            found
+    let mut session = Session {
+        folder: &folder,
+        budget,
+        progress,
+        run,
+        command,
+    };
+    if folder.has(FINGERPRINT) && folder.has(DRAWING) {
+        budget.start();
+        let verdict = check::verify(&folder)?;
+        if verdict.is_sound() && Level::Upper.lacks(&verdict).is_empty() {
+            return session.already_done(verdict);
         }
-    };
-    let Some((contacts, geometry)) =
-        session.stage("centres and coverage", || certify(n, &found))?
-    else {
-        return Err(Error::Refused(format!(
-            "{} is not a covering by {n} disks; use another folder",
-            Found::FILE
-        )));
-    };
-    folder.write(
-        RADIUS,
-        &geometry.root.radius().rounded_ends(RADIUS_PLACES)[0].plain(),
-    )?;
-    folder.save(&geometry.centres)?;
-    folder.save(&geometry.covering)?;
-    folder.write(DRAWING, &drawing::draw(&contacts))?;
-    if n > 2 && contacts.nodes.is_empty() {
-        let missing = "the contact system is degenerate, so the radius is only a fraction just above the optimum's, and it has no polynomial";
-        return session.finish(Some(missing.to_owned()));
     }
-
-    let deadline = Deadline::after(options.budget);
-    let missing = match session.stage("polynomial", || {
-        algebra(&contacts, folder, deadline, progress)
-    })? {
-        Ok(algebra) => save_algebra(folder, geometry, algebra)
-            .err()
-            .map(|error| format!("the polynomial: {error}")),
-        Err(reason) => Some(format!("the polynomial and its proofs: {reason}")),
-    };
+    let missing = add_upper_bound(&mut session, search)?;
     session.finish(missing)
 }
 
-/// The folder's log, or a new one. Files that no run of ours wrote are never overwritten.
-fn open(n: usize, folder: &Folder) -> Result<Run, Error> {
-    let path = folder.root().display();
-    if let Some(run) = folder.load_if_present::<Run>()? {
-        return match run.n == n {
-            true => Ok(run),
-            false => Err(Error::Refused(format!(
-                "{path} holds a run with {} disks; use another folder",
-                run.n
-            ))),
-        };
-    }
-    let written = [
-        COEFFICIENTS,
-        RADIUS,
-        FINGERPRINT,
-        DRAWING,
-        Centres::FILE,
-        Covering::FILE,
-        Field::FILE,
-        Minimality::FILE,
-    ];
-    if let Some(file) = written.iter().find(|file| folder.has(file)) {
-        return Err(Error::Refused(format!(
-            "{path} holds a {file} but no {}; use another folder",
-            Run::FILE
-        )));
-    }
-    fs_err::create_dir_all(folder.root())?;
-    let given: Vec<&str> = [Found::FILE, conjugates::Saved::FILE]
-        .into_iter()
-        .filter(|file| folder.has(file))
-        .collect();
-    let starting_materials = match given.is_empty() {
-        true => "n alone: no known configuration, radius or polynomial".to_owned(),
-        false => format!("n, and a given {}", given.join(" and ")),
+/// A log with no stage yet, which names the checkpoints that the user brought.
+fn new_log(n: usize, folder: &LockedFolder) -> Result<Run, Error> {
+    let mut given = Vec::new();
+    given.extend(folder.load_own::<SavedSearch>()?.map(|_| SavedSearch::FILE));
+    given.extend(
+        folder
+            .load_own::<SavedSolutions>()?
+            .map(|_| SavedSolutions::FILE),
+    );
+    let starting_materials = if given.is_empty() {
+        "n alone: no known configuration, radius or polynomial".to_owned()
+    } else {
+        format!("n, and a given {}", given.join(" and "))
     };
     Ok(Run {
         n,
@@ -195,130 +118,109 @@ fn open(n: usize, folder: &Folder) -> Result<Run, Error> {
     })
 }
 
+/// The folder's search, if the options agree with it, or else a new one that has no centres yet.
+fn saved_or_new_search(
+    n: usize,
+    folder: &LockedFolder,
+    options: &Options,
+) -> Result<SavedSearch, Error> {
+    let starts = options.starts.map(NonZeroUsize::get);
+    let Some(saved) = folder.load_own::<SavedSearch>()? else {
+        return Ok(SavedSearch {
+            starts: starts.unwrap_or(search::default_starts(n)),
+            seed: options.seed.unwrap_or(0),
+            centres: Vec::new(),
+        });
+    };
+    if starts.is_some_and(|starts| starts != saved.starts)
+        || options.seed.is_some_and(|seed| seed != saved.seed)
+    {
+        return Err(Error::OtherSearch(
+            folder.root().into(),
+            saved.starts,
+            saved.seed,
+        ));
+    }
+    Ok(saved)
+}
+
+/// Adds parts 2, 3 and 1, in that order, as far as they can be reached.
+fn add_upper_bound(
+    session: &mut Session,
+    mut search: SavedSearch,
+) -> Result<Option<Missing>, Error> {
+    let (n, folder, progress) = (session.run.n, session.folder, session.progress);
+    let is_new = !folder.has(SavedSearch::FILE);
+    if is_new {
+        let found = session.stage("search", || {
+            best_centres(n, search.starts, search.seed, progress)
+        })?;
+        let Some(centres) = found else {
+            return Ok(Some(Missing::Covering(search.starts)));
+        };
+        search.centres = centres;
+    }
+    let (contacts, geometry, degeneracy) =
+        session.stage("centres and coverage", || certify(n, &search.centres))??;
+    if is_new {
+        // A lower bound in the folder would be lost with the centres that it is about.
+        if folder.has(Centres::FILE) && !folder.holds(Centres::FILE, &geometry.centres.to_json()) {
+            return Err(Error::OtherCovering(folder.root().into()));
+        }
+        folder.save(&search)?;
+    }
+    save_geometry(session, &contacts, &geometry)?;
+    if let Some(degeneracy) = degeneracy {
+        return Ok(Some(Missing::Contacts(degeneracy)));
+    }
+    Ok(polynomial::add(session, geometry, &contacts.root)?.map(Missing::Polynomial))
+}
+
 fn best_centres(n: usize, starts: usize, seed: u64, progress: &Progress) -> Option<Vec<[f64; 2]>> {
     if n <= 2 {
         return Some(vec![[0.0; 2]; n]);
     }
-    Some(
-        search::search(n, starts, seed, progress)
-            .first()?
-            .centres()
-            .iter()
-            .map(|centre| [centre.re, centre.im])
-            .collect(),
-    )
+    let optima = search::search(n, starts, seed, progress);
+    let centres = optima.first()?.centres().iter();
+    Some(centres.map(|centre| [centre.re, centre.im]).collect())
 }
 
-fn certify(n: usize, found: &Found) -> Option<(Contacts, Geometry)> {
-    let with_geometry =
-        |contacts: Contacts| Geometry::certify(&contacts).map(|geometry| (contacts, geometry));
-    if n <= 2 {
-        return with_geometry(Contacts::concentric(n));
-    }
-    let centres: Vec<Vector> = found
-        .centres
-        .iter()
-        .map(|&[x, y]| Vector::new(x, y))
-        .collect();
-    let layout = (centres.len() == n).then(|| Layout::settle(&centres))??;
-    Contacts::find(layout.clone())
-        .and_then(with_geometry)
-        .or_else(|| with_geometry(Contacts::none(layout)))
-}
-
-/// The root's number field, and the minimal polynomial of the radius with its proofs.
-struct Algebra {
-    field: Field,
-    polynomial: Poly,
-    minimality: Minimality,
-}
-
-fn algebra(
-    contacts: &Contacts,
-    folder: &Folder,
-    deadline: Deadline,
-    progress: &Progress,
-) -> Result<Algebra, String> {
-    let equations = contacts.frame.square_system(&contacts.spare);
-    let mut numbers =
-        Numbers::new(&contacts.frame, &equations, &contacts.root).ok_or("the root is singular")?;
-    progress.begin("polynomial", 0);
-    let (field, multiple) = match relation::by_lattices(&mut numbers, &SMALL_DEGREES, deadline) {
-        Some(found) => found,
-        None if deadline.has_passed() => return Err("the time ran out; raise --budget".to_owned()),
-        None => match conjugates::by_conjugates(contacts, &mut numbers, folder, deadline, progress)
-        {
-            Ok(found) => found,
-            Err(stop @ (Stop::Degenerate | Stop::Outside(_))) => {
-                relation::by_lattices(&mut numbers, &FALLBACK_DEGREES, deadline)
-                    .ok_or(stop.to_string())?
-            }
-            Err(stop) => return Err(stop.to_string()),
-        },
+/// Certifies the local optimum near the centres. If its contact system is degenerate, the covering
+/// is certified as it stands, and the reason comes with it.
+fn certify(
+    n: usize,
+    centres: &[[f64; 2]],
+) -> Result<(Contacts, Geometry, Option<Degeneracy>), Error> {
+    let with_geometry = |contacts: Contacts, degeneracy| {
+        Geometry::certify(&contacts).map(|geometry| (contacts, geometry, degeneracy))
     };
-    progress.begin("irreducibility", 0);
-    let (polynomial, minimality) =
-        minimal::of_radius(&mut numbers, &multiple).ok_or("it could not be factored")?;
-    Ok(Algebra {
-        field,
-        polynomial,
-        minimality,
-    })
+    let certified = if n <= 2 {
+        with_geometry(Contacts::concentric(n), None)
+    } else {
+        let centres: Vec<Vector> = centres.iter().map(|&[x, y]| Vector::new(x, y)).collect();
+        if centres.len() != n {
+            return Err(Error::NotACovering(n));
+        }
+        let layout = Layout::settle(&centres).ok_or(Error::NotACovering(n))?;
+        Contacts::find(layout.clone())
+            .and_then(|contacts| with_geometry(contacts, None))
+            .or_else(|degeneracy| with_geometry(Contacts::none(layout), Some(degeneracy)))
+    };
+    certified.map_err(|_| Error::NotACovering(n))
 }
 
-/// Writes the algebra once the checker has accepted it, and drops the covering's margin.
-fn save_algebra(
-    folder: &Folder,
-    mut geometry: Geometry,
-    algebra: Algebra,
-) -> Result<(), check::Flaw> {
-    let exact = check::field::check(&mut geometry.root, &algebra.field)?;
-    check::polynomial::check(&exact, &algebra.polynomial, &algebra.minimality)?;
-    let fingerprint = check::polynomial::fingerprint(&geometry.root, &algebra.polynomial)?;
-    folder.save(&algebra.field)?;
-    folder.save(&algebra.minimality)?;
-    folder.write(COEFFICIENTS, &fingerprint.answer.coefficients_json())?;
-    folder.write(FINGERPRINT, &fingerprint.sha256)?;
-    if folder.has(conjugates::CANDIDATE) {
-        fs_err::remove_file(folder.path(conjugates::CANDIDATE))?;
+fn save_geometry(session: &Session, contacts: &Contacts, geometry: &Geometry) -> Result<(), Error> {
+    let (folder, _whole) = (session.folder, session.budget.uninterrupted());
+    let [radius, _] = geometry.root.radius().rounded_ends(RADIUS_PLACES);
+    folder.add(RADIUS, &radius.plain())?;
+    folder.save(&geometry.centres)?;
+    // A covering that was saved with the field has no margin, and must not get one back.
+    if !(folder.has(Covering::FILE) && folder.has(Field::FILE)) {
+        folder.save(&geometry.covering)?;
     }
-    geometry.covering.margin = None;
-    coverage::check(&geometry.root, &geometry.covering)?;
-    Ok(folder.save(&geometry.covering)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn both_routes_give_one_polynomial_and_a_field_that_checks() {
-        let (progress, deadline) = (Progress::silent(), Deadline::after(Duration::MAX));
-        let starts = search::default_starts(12);
-        let centres = best_centres(12, starts, 0, &progress).unwrap();
-        let (contacts, geometry) = certify(
-            12,
-            &Found {
-                starts,
-                seed: 0,
-                centres,
-            },
-        )
-        .unwrap();
-        let equations = contacts.frame.square_system(&contacts.spare);
-        let numbers = &mut Numbers::new(&contacts.frame, &equations, &contacts.root).unwrap();
-        let scratch = tempfile::tempdir().unwrap();
-        let folder = Folder::new(scratch.path());
-        let routes = [
-            relation::by_lattices(numbers, &FALLBACK_DEGREES[2..], deadline).unwrap(),
-            conjugates::by_conjugates(&contacts, numbers, &folder, deadline, &progress).unwrap(),
-        ];
-        let [first, second] = routes.map(|(field, multiple)| {
-            let exact = check::field::check(&mut geometry.root.clone(), &field).unwrap();
-            let (polynomial, minimality) = minimal::of_radius(numbers, &multiple).unwrap();
-            check::polynomial::check(&exact, &polynomial, &minimality).unwrap();
-            polynomial
-        });
-        assert_eq!((first.degree(), &first), (37, &second));
+    // The drawing claims nothing, so one that the user has restyled stays.
+    if !folder.has(DRAWING) {
+        folder.add(DRAWING, &drawing::draw(contacts))?;
     }
+    Ok(())
 }

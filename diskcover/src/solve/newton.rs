@@ -1,9 +1,9 @@
 //! Newton's method on a quadratic system: in floats, and then to any precision.
 
+use checker::certificate::system::Equation;
 use dashu_int::{IBig, Word};
 use num_complex::{Complex, Complex64, ComplexFloat};
 
-use crate::certificate::system::Equation;
 use crate::numeric::dense::{Lu, Matrix};
 
 /// Floats of a polished root that are this close are equal.
@@ -11,22 +11,27 @@ pub const EQUAL: f64 = 1e-13;
 /// The bits of each correction.
 const DIGIT_BITS: i64 = 50;
 
-/// A complex number with long integer parts.
-pub type Gaussian = Complex<IBig>;
+/// Newton's method cannot go on.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the root is singular, or too nearly so for floats")]
+pub struct Singular;
+
+/// A complex number in fixed point: its parts are long integers, times a power of two that the caller keeps.
+pub type FixedComplex = Complex<IBig>;
 
 /// The product of two of them, without copies.
-pub fn multiply(a: &Gaussian, b: &Gaussian) -> Gaussian {
+pub fn multiply(a: &FixedComplex, b: &FixedComplex) -> FixedComplex {
     Complex::new(&a.re * &b.re - &a.im * &b.im, &a.re * &b.im + &a.im * &b.re)
 }
 
 /// A number that has `from` binary places, rounded down to `to` places.
-pub fn rescaled(value: &Gaussian, from: usize, to: usize) -> Gaussian {
+pub fn rescaled(value: &FixedComplex, from: usize, to: usize) -> FixedComplex {
     let part = |x: &IBig| x << to.saturating_sub(from) >> from.saturating_sub(to);
     Complex::new(part(&value.re), part(&value.im))
 }
 
 /// A float times 2^`places`.
-pub fn from_float(value: Complex64, places: usize) -> Gaussian {
+pub fn from_float(value: Complex64, places: usize) -> FixedComplex {
     let Complex { re, im } = digits(value, DIGIT_BITS);
     rescaled(
         &Complex::new(re.into(), im.into()),
@@ -80,43 +85,39 @@ pub fn linearise<T: ComplexFloat<Real = f64> + From<f64>>(
 }
 
 /// Gauss-Newton on the largest well-conditioned part of a system that need not be square.
-/// Returns the greatest residual that is left.
+/// Returns the sum of the sizes of the residuals that are left.
 pub fn polish<T: ComplexFloat<Real = f64> + From<f64>>(
     equations: &[Equation],
     x: &mut [T],
     tolerance: f64,
-) -> Option<f64> {
+) -> Result<f64, Singular> {
     let (rows, columns) = linearise(equations, x).1.independent(tolerance);
     for _ in 0..6 {
         let (values, jacobian) = linearise(equations, x);
         let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| jacobian[rows[i]][columns[j]]);
         let step = part
-            .lu()?
+            .lu()
+            .ok_or(Singular)?
             .solve(&rows.iter().map(|&row| values[row]).collect::<Vec<T>>());
         columns
             .iter()
             .zip(step)
             .for_each(|(&column, change)| x[column] = x[column] - change);
     }
-    Some(
-        linearise(equations, x)
-            .0
-            .iter()
-            .map(|value| value.abs())
-            .sum(),
-    )
+    let (residuals, _) = linearise(equations, x);
+    Ok(residuals.iter().map(|value| value.abs()).sum())
 }
 
-/// A regular root, refined a machine word at a time. The residual is kept exactly, so that each
-/// step multiplies long numbers by short ones only.
+/// A regular root, refined a machine word at a time by iterative refinement: Newton's method with one
+/// Jacobian in floats. The residual is kept exactly, so that each step multiplies long numbers by short ones only.
 #[derive(Clone)]
 pub struct Refiner<'a> {
     equations: &'a [Equation],
     jacobian: Lu<Complex64>,
     /// The unknowns and then the constant 1, times 2^`places`.
-    values: Vec<Gaussian>,
+    values: Vec<FixedComplex>,
     /// The equations' values, times 4^`places`.
-    residuals: Vec<Gaussian>,
+    residuals: Vec<FixedComplex>,
     places: usize,
     accuracy: i64,
 }
@@ -126,7 +127,7 @@ fn digits(value: Complex64, shift: i64) -> Complex<i128> {
     Complex::new(scaled.re as i128, scaled.im as i128)
 }
 
-fn accumulate(sum: &mut Gaussian, short: Complex<i128>, long: &Gaussian) {
+fn accumulate(sum: &mut FixedComplex, short: Complex<i128>, long: &FixedComplex) {
     sum.re += &long.re * short.re;
     sum.re -= &long.im * short.im;
     sum.im += &long.im * short.re;
@@ -134,8 +135,8 @@ fn accumulate(sum: &mut Gaussian, short: Complex<i128>, long: &Gaussian) {
 }
 
 /// The exact value of an equation, given the unknowns and then the constant 1.
-pub fn evaluate(equation: &Equation, values: &[Gaussian]) -> Gaussian {
-    let mut sum = Gaussian::default();
+pub fn evaluate(equation: &Equation, values: &[FixedComplex]) -> FixedComplex {
+    let mut sum = FixedComplex::default();
     for &(coefficient, [a, b]) in equation {
         accumulate(
             &mut sum,
@@ -148,15 +149,15 @@ pub fn evaluate(equation: &Equation, values: &[Gaussian]) -> Gaussian {
 
 impl<'a> Refiner<'a> {
     /// Starts from a root of a square system that is good to machine precision.
-    pub fn new(equations: &'a [Equation], root: &[Complex64]) -> Option<Self> {
-        let jacobian = linearise(equations, root).1.lu()?;
-        let values: Vec<Gaussian> = root
+    pub fn new(equations: &'a [Equation], root: &[Complex64]) -> Result<Self, Singular> {
+        let jacobian = linearise(equations, root).1.lu().ok_or(Singular)?;
+        let values: Vec<FixedComplex> = root
             .iter()
             .chain(&[Complex64::ONE])
             .map(|&x| from_float(x, DIGIT_BITS as usize))
             .collect();
         let residuals = equations.iter().map(|e| evaluate(e, &values)).collect();
-        Some(Self {
+        Ok(Self {
             equations,
             jacobian,
             values,
@@ -166,66 +167,62 @@ impl<'a> Refiner<'a> {
         })
     }
 
-    /// The unknowns times 2^`bits`, or `None` if the iteration stalls.
-    pub fn at(&mut self, bits: usize) -> Option<Vec<Gaussian>> {
+    /// The unknowns times 2^`bits`, unless the iteration stalls.
+    pub fn at(&mut self, bits: usize) -> Result<Vec<FixedComplex>, Singular> {
         while self.accuracy < bits as i64 {
             self.step()?;
         }
-        let unknowns = &self.values[..self.equations.len()];
-        Some(
-            unknowns
-                .iter()
-                .map(|x| rescaled(x, self.places, bits))
-                .collect(),
-        )
+        let unknowns = self.values[..self.equations.len()].iter();
+        Ok(unknowns.map(|x| rescaled(x, self.places, bits)).collect())
     }
 
-    /// The real parts of the unknowns times 2^`bits`.
-    pub fn real_at(&mut self, bits: usize) -> Option<Vec<IBig>> {
-        Some(self.at(bits)?.into_iter().map(|x| x.re).collect())
-    }
-
-    fn step(&mut self) -> Option<()> {
-        let length = self
-            .residuals
-            .iter()
-            .map(|r| bit_length(&r.re).max(bit_length(&r.im)))
-            .max()?;
+    fn step(&mut self) -> Result<(), Singular> {
+        let parts = self.residuals.iter().flat_map(|r| [&r.re, &r.im]);
+        let length = parts.map(bit_length).max().unwrap_or(0);
         if length == 0 {
             self.accuracy = i64::MAX;
-            return Some(());
+            return Ok(());
         }
+        // Solve for the correction in floats, from the leading bits of the residuals.
         let scaled: Vec<Complex64> = self
             .residuals
             .iter()
             .map(|r| -Complex::new(to_float(&r.re, length), to_float(&r.im, length)))
             .collect();
         let correction = self.jacobian.solve(&scaled);
-        let size = Some(correction.iter().map(|x| x.l1_norm()).sum::<f64>().log2())
-            .filter(|size| size.is_finite())?;
+        let size = correction.iter().map(|x| x.l1_norm()).sum::<f64>().log2();
+        if !size.is_finite() {
+            return Err(Singular);
+        }
         // The correction is the solution times 2^-exponent.
         let exponent = 2 * self.places as i64 - length as i64;
         let accuracy = exponent - size.ceil() as i64;
         if accuracy <= self.accuracy.max(0) {
-            return None;
+            return Err(Singular);
         }
         let places = self.places.max((accuracy + DIGIT_BITS).max(0) as usize);
-        let gain = places - self.places;
         let mut changes: Vec<Complex<i128>> = correction
             .iter()
             .map(|&x| digits(x, places as i64 - exponent))
             .collect();
         changes.push(Complex::ZERO);
+        self.apply(&changes, places - self.places);
+        (self.places, self.accuracy) = (places, accuracy);
+        Ok(())
+    }
+
+    /// Gives the values `gain` more places, adds the changes to them, and updates the residuals to match.
+    fn apply(&mut self, changes: &[Complex<i128>], gain: usize) {
         // A quadratic form changes by its gradient at the change, applied to the mean of the old and the new values.
         let advance = |value: &mut IBig, change: i128| {
             *value <<= gain;
             *value += change;
             (&*value << 1) - change
         };
-        let doubled_means: Vec<Gaussian> = self
+        let doubled_means: Vec<FixedComplex> = self
             .values
             .iter_mut()
-            .zip(&changes)
+            .zip(changes)
             .map(|(x, change)| {
                 Complex::new(advance(&mut x.re, change.re), advance(&mut x.im, change.im))
             })
@@ -249,7 +246,5 @@ impl<'a> Refiner<'a> {
                 *part >>= 1;
             }
         }
-        (self.places, self.accuracy) = (places, accuracy);
-        Some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Variants, proved, solved, test_data};
+use crate::{Variants, empty, proved, solved, test_data};
 
 #[test]
 fn solutions_are_complete() {
@@ -56,11 +56,11 @@ fn bounds_below_the_radius_hold_and_those_above_fail() {
     scratch
         .run("prove . --at-least 0.44504")
         .exits(0)
-        .prints("only that no covering has a radius below 0.44504;");
+        .prints("4. lower bound: partial (only that no covering has a radius below 0.44504;");
     scratch
         .run("verify . --require complete")
         .exits(1)
-        .prints("required but not proved");
+        .prints("required but not proved: part 4 (lower bound)\n");
     let raised = scratch.edited("lower-bound.json", |claim| {
         claim["at_least"]["radius"] = json!("0.44505")
     });
@@ -160,4 +160,50 @@ fn a_stopped_proof_resumes_to_the_same_certificate() {
         .exits(0)
         .prints("no covering has a smaller radius");
     assert_eq!(stopped.read("cases.jsonl"), format!(" {cases}"));
+}
+
+#[test]
+fn a_folder_without_its_polynomial_is_proved_and_lacks_only_that() {
+    for n in [3, 5, 6, 8, 10, 13] {
+        let scratch = empty();
+        scratch
+            .run(&format!("solve {n} --out . --budget 0"))
+            .exits(1);
+        scratch
+            .run("prove .")
+            .exits(0)
+            .prints("4. lower bound: proved");
+        let verified = scratch.run("verify . --require complete").exits(1);
+        verified.prints("required but not proved: part 1 (polynomial)\n");
+    }
+}
+
+/// Some equations of this stress are spare, and only the number field proves them.
+#[test]
+fn nine_disks_get_the_polynomial_that_their_local_theorem_needs() {
+    let scratch = empty();
+    scratch.run("solve 9 --out . --budget 0").exits(1);
+    scratch.run("prove .").exits(0);
+    scratch.run("verify . --require complete").exits(0);
+    assert_eq!(scratch.read("coefficients.json"), "[-1,2,1]\n");
+}
+
+#[test]
+fn a_weaker_bound_never_replaces_a_stronger_one() {
+    let scratch = test_data("stored/v1/complete");
+    let cases = scratch.read("cases.jsonl");
+    scratch.run("prove . --at-least 0.5").exits(0);
+    scratch.write("fingerprint.txt", "mistyped");
+    let proved = scratch.run("prove . --at-least 0.5").exits(1);
+    proved.prints("4. lower bound: proved");
+    assert_eq!(scratch.read("cases.jsonl"), cases);
+}
+
+#[test]
+fn the_order_of_the_cases_and_blank_lines_do_not_matter() {
+    let scratch = test_data("stored/v1/complete");
+    let cases = scratch.read("cases.jsonl");
+    let reversed: Vec<&str> = cases.lines().rev().collect();
+    scratch.write("cases.jsonl", reversed.join("\r\n\r\n"));
+    scratch.run("verify . --require complete").exits(0);
 }

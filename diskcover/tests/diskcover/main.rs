@@ -1,11 +1,15 @@
 //! The command, as its users run it.
 
+mod boundary;
+mod budget;
+mod files;
 mod lower_bound;
 mod protocol;
 mod record;
 mod solve;
 mod stored;
 mod tampering;
+mod weakened;
 
 use std::path::Path;
 

@@ -97,6 +97,26 @@ fn outside_attempts_are_recorded_and_tabled() {
     record(&form.replace("reasoning = \"high", "reason = \"high"))
         .exits(2)
         .says("unknown field `reason`");
+    let ending = |time: &str| record(&complete.replace("2026-10-01 10:00Z", time));
+    ending("2026-10-01T21:00:00.000000Z")
+        .exits(0)
+        .prints("\"score\": 100");
+    ending("2026-10-01T21:00:00.000001Z")
+        .exits(0)
+        .prints("over_budget");
+    ending("9999-12-31T23:59:59Z")
+        .exits(0)
+        .prints("over_budget");
+    for time in [
+        "9999-12-31T23:59:59-08:00",
+        "1970-01-01T00:00:00+08:00",
+        "1790000000000000",
+    ] {
+        ending(time).exits(2).says("time.ended is");
+    }
+    record(&complete.replace("# budget_seconds = 43200", "budget_seconds = \"1e200000\""))
+        .exits(2)
+        .says("budget_seconds");
     scratch.run("record .").exits(2).says("needs --form");
 
     let records = empty();

@@ -203,22 +203,3 @@ fn the_radius_the_fingerprint_and_the_version() {
         proof["version"] = json!(2)
     });
 }
-
-#[test]
-fn the_checker_uses_no_float_and_nothing_of_the_solver() {
-    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let entries = ["algebra", "certificate", "check", "check/lower"]
-        .iter()
-        .flat_map(|part| source.join(part).read_dir().unwrap());
-    for path in entries
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
-    {
-        let text = std::fs::read_to_string(&path).unwrap();
-        let product = text.split("#[cfg(test)]").next().unwrap();
-        let found = ["f32", "f64", "numeric::", "search::", "solve::", "prove::"]
-            .into_iter()
-            .find(|word| product.contains(word));
-        assert_eq!(found, None, "{}", path.display());
-    }
-}

@@ -1,14 +1,14 @@
 //! The contact system with the unknowns that symmetry makes equal, up to sign, merged into one.
 //! What is equal at the root is equal at its conjugates, and those are far cheaper to refine this way.
 
+use checker::certificate::Frame;
+use checker::certificate::system::Equation;
 use dashu_int::IBig;
 use num_complex::Complex64;
 
 use super::long;
-use crate::certificate::Frame;
-use crate::certificate::system::Equation;
 use crate::numeric::dense::Matrix;
-use crate::solve::newton::{EQUAL, Gaussian, Refiner, linearise};
+use crate::solve::newton::{EQUAL, FixedComplex, Refiner, linearise};
 
 /// A pivot below this is zero.
 const SINGULAR: f64 = 1e-10;
@@ -87,13 +87,15 @@ impl Folded {
     }
 
     /// The frame's unknowns at a regular root, and then 1, times 2^`places`.
-    pub fn unknowns(&self, root: &[Complex64], places: usize) -> Option<Vec<Gaussian>> {
+    pub fn unknowns(&self, root: &[Complex64], places: usize) -> Option<Vec<FixedComplex>> {
         let steered =
             Refiner::new(&self.equations, root).and_then(|mut refiner| refiner.at(places));
-        let mut merged = steered.or_else(|| long::refine(&self.equations, root, places))?;
-        merged.push(Gaussian::new(IBig::ONE << places, IBig::ZERO));
+        let mut merged = steered
+            .ok()
+            .or_else(|| long::refine(&self.equations, root, places))?;
+        merged.push(FixedComplex::new(IBig::ONE << places, IBig::ZERO));
         let unfold = |&(index, sign): &(usize, i64)| {
-            Gaussian::new(&merged[index].re * sign, &merged[index].im * sign)
+            FixedComplex::new(&merged[index].re * sign, &merged[index].im * sign)
         };
         Some(self.images.iter().map(unfold).collect())
     }

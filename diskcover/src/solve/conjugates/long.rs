@@ -1,10 +1,10 @@
 //! Newton's method wholly in long numbers, for the few roots that are too ill-conditioned for floats to steer.
 
+use checker::certificate::system::Equation;
 use dashu_int::IBig;
 use num_complex::Complex64;
 
-use crate::certificate::system::Equation;
-use crate::solve::newton::{Gaussian, bit_length, evaluate, from_float, multiply, rescaled};
+use crate::solve::newton::{FixedComplex, bit_length, evaluate, from_float, multiply, rescaled};
 
 /// A pivot below this negative power of two is zero. As many places are kept in reserve.
 const GUARD_BITS: usize = 128;
@@ -12,11 +12,11 @@ const GUARD_BITS: usize = 128;
 const FIRST_PLACES: usize = 4 * GUARD_BITS;
 const FIRST_STEPS: usize = 8;
 
-fn size(x: &Gaussian) -> usize {
+fn size(x: &FixedComplex) -> usize {
     bit_length(&x.re).max(bit_length(&x.im))
 }
 
-fn subtract_product(target: &mut Gaussian, a: &Gaussian, b: &Gaussian, places: usize) {
+fn subtract_product(target: &mut FixedComplex, a: &FixedComplex, b: &FixedComplex, places: usize) {
     if size(a) > 0 && size(b) > 0 {
         let product = multiply(a, b);
         target.re -= product.re >> places;
@@ -25,15 +25,18 @@ fn subtract_product(target: &mut Gaussian, a: &Gaussian, b: &Gaussian, places: u
 }
 
 /// Solves the system whose right side is the last column, by Gauss-Jordan elimination.
-fn solve(mut rows: Vec<Vec<Gaussian>>, places: usize) -> Option<Vec<Gaussian>> {
+fn solve(mut rows: Vec<Vec<FixedComplex>>, places: usize) -> Option<Vec<FixedComplex>> {
     for k in 0..rows.len() {
         let largest = (k..rows.len()).max_by_key(|&i| size(&rows[i][k]))?;
         rows.swap(k, largest);
-        let Gaussian { re, im } = &rows[k][k];
-        (size(&rows[k][k]) + GUARD_BITS > places).then_some(())?;
+        let FixedComplex { re, im } = &rows[k][k];
+        if size(&rows[k][k]) + GUARD_BITS <= places {
+            return None;
+        }
         let norm = re * re + im * im;
-        let inverse = Gaussian::new((re << (2 * places)) / &norm, (-im << (2 * places)) / &norm);
-        let pivot_row: Vec<Gaussian> = rows[k]
+        let inverse =
+            FixedComplex::new((re << (2 * places)) / &norm, (-im << (2 * places)) / &norm);
+        let pivot_row: Vec<FixedComplex> = rows[k]
             .iter()
             .map(|x| rescaled(&multiply(x, &inverse), 2 * places, places))
             .collect();
@@ -48,9 +51,9 @@ fn solve(mut rows: Vec<Vec<Gaussian>>, places: usize) -> Option<Vec<Gaussian>> {
 }
 
 /// One step on the unknowns, which are followed by 1. Returns the size of the change.
-fn step(equations: &[Equation], x: &mut [Gaussian], places: usize) -> Option<usize> {
+fn step(equations: &[Equation], x: &mut [FixedComplex], places: usize) -> Option<usize> {
     let row = |equation: &Equation| {
-        let mut row = vec![Gaussian::default(); x.len()];
+        let mut row = vec![FixedComplex::default(); x.len()];
         for &(coefficient, [a, b]) in equation {
             for (varied, other) in [(a, b), (b, a)] {
                 row[varied].re += &x[other].re * coefficient;
@@ -69,10 +72,14 @@ fn step(equations: &[Equation], x: &mut [Gaussian], places: usize) -> Option<usi
 }
 
 /// The regular root near `start`, times 2^`places`.
-pub fn refine(equations: &[Equation], start: &[Complex64], places: usize) -> Option<Vec<Gaussian>> {
+pub fn refine(
+    equations: &[Equation],
+    start: &[Complex64],
+    places: usize,
+) -> Option<Vec<FixedComplex>> {
     let mut current = FIRST_PLACES;
-    let mut x: Vec<Gaussian> = start.iter().map(|&x| from_float(x, current)).collect();
-    x.push(Gaussian::new(IBig::ONE << current, IBig::ZERO));
+    let mut x: Vec<FixedComplex> = start.iter().map(|&x| from_float(x, current)).collect();
+    x.push(FixedComplex::new(IBig::ONE << current, IBig::ZERO));
     (0..FIRST_STEPS)
         .find(|_| step(equations, &mut x, current).is_some_and(|change| change < GUARD_BITS))?;
     while current < places + GUARD_BITS {
@@ -107,7 +114,7 @@ mod tests {
         assert!(
             Refiner::new(&equations, &start)
                 .and_then(|mut floats| floats.at(1000))
-                .is_none()
+                .is_err()
         );
         let root = refine(&equations, &start, 1000).unwrap();
         assert!(bit_length(&(&root[0].im * &root[0].im - (IBig::from(2) << 2000))) < 1004);

@@ -11,27 +11,26 @@ mod reduced;
 mod span;
 mod tracker;
 
-use std::io;
-
+use checker::algebra::{Poly, RationalPoly};
+use checker::answer::coefficients_json;
+use checker::certificate::system::Equation;
+use checker::certificate::{Field, Frame, Stored};
 use num_complex::Complex64;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::contacts::Contacts;
-use super::field::{Generator, Numbers};
-use super::newton::{Gaussian, evaluate, rescaled, to_float};
-use crate::algebra::{Fraction, Poly};
-use crate::certificate::system::Equation;
-use crate::certificate::{Field, Folder, Stored};
-use crate::progress::{Deadline, Progress};
+use super::field::{FieldValues, Generator};
+use super::newton::{FixedComplex, evaluate, rescaled, to_float};
+use super::polynomial::Failure;
+use crate::budget::Deadline;
+use crate::locked::{CANDIDATE, LockedFolder};
+use crate::progress::Progress;
 use folded::Folded;
 use monodromy::Monodromy;
-use product::{Leaf, Tree, has_rational_trace};
+use product::{Leaf, ProductTree, has_rational_trace};
 use reduced::Reduced;
 use span::Span;
 
-/// The coefficients that the digits suggest, while they are unproved. The file claims nothing.
-pub const CANDIDATE: &str = "candidate.json";
 /// A squared radius whose imaginary part is this small, relatively, is real.
 const REAL: f64 = 1e-9;
 /// The places that are tried for the values, in quarters of the polynomial's height.
@@ -39,34 +38,13 @@ const VALUE_PLACES: [usize; 3] = [16, 24, 36];
 /// The places that every guess has to spare.
 const SPARE_PLACES: usize = 192;
 
-/// Why the field was not found.
-#[derive(Debug, thiserror::Error)]
-pub enum Stop {
-    #[error(
-        "lattice reduction found none, and continuation cannot serve these contacts or their symmetry"
-    )]
-    Degenerate,
-    #[error("the time ran out with {0} conjugates of the radius found; raise --budget to go on")]
-    Collecting(usize),
-    #[error(
-        "the time ran out before {CANDIDATE}, of degree {0}, was proved; raise --budget to go on"
-    )]
-    Proving(usize),
-    #[error(
-        "{CANDIDATE}, of degree {0}, is unproved, since the centres were not found in its field"
-    )]
-    Outside(usize),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
 /// The solutions of the reduced system that are found so far. It is a checkpoint, and claims nothing.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Saved {
+pub struct SavedSolutions {
     solutions: Vec<Vec<[f64; 2]>>,
 }
 
-impl Stored for Saved {
+impl Stored for SavedSolutions {
     const FILE: &str = "conjugates.json";
 }
 
@@ -75,10 +53,13 @@ struct Conjugate {
     root: Vec<Complex64>,
     is_real: bool,
     /// The field's generator at this root, to many places.
-    generator: Gaussian,
+    generator: FixedComplex,
 }
 
-fn leaves<'a>(roots: &[Conjugate], digits: impl Iterator<Item = &'a Gaussian>) -> Vec<Leaf<'a>> {
+fn leaves<'a>(
+    roots: &[Conjugate],
+    digits: impl Iterator<Item = &'a FixedComplex>,
+) -> Vec<Leaf<'a>> {
     let leaf = |(root, own): (_, &Conjugate)| Leaf {
         root,
         is_real: own.is_real,
@@ -93,23 +74,24 @@ struct Search<'a> {
     /// The field's generator, and its value in terms of the unknowns.
     generator: Generator,
     formula: Equation,
-    folder: &'a Folder,
+    folder: &'a LockedFolder<'a>,
     deadline: Deadline,
     progress: &'a Progress,
 }
 
 /// The field, and a polynomial that vanishes at the radius.
 pub fn by_conjugates(
-    contacts: &Contacts,
-    numbers: &mut Numbers,
-    folder: &Folder,
+    frame: &Frame,
+    root: &[f64],
+    numbers: &mut FieldValues,
+    folder: &LockedFolder,
     deadline: Deadline,
     progress: &Progress,
-) -> Result<(Field, Poly), Stop> {
-    let (generator, formula) = numbers.simplest_generator(&contacts.root);
+) -> Result<(Field, Poly), Failure> {
+    let (generator, formula) = numbers.simplest_generator(root);
     let search = Search {
-        reduced: Reduced::new(&contacts.frame, &contacts.root).ok_or(Stop::Degenerate)?,
-        folded: Folded::new(&contacts.frame, &contacts.root).ok_or(Stop::Degenerate)?,
+        reduced: Reduced::new(frame, root).ok_or(Failure::Degenerate)?,
+        folded: Folded::new(frame, root).ok_or(Failure::Degenerate)?,
         generator,
         formula,
         folder,
@@ -118,34 +100,29 @@ pub fn by_conjugates(
     };
     let (roots, modulus) = search.collect()?;
     let multiple = search.generator.polynomial_in_radius(&modulus);
-    let coefficients: Vec<String> = multiple
-        .coefficients()
-        .iter()
-        .map(ToString::to_string)
-        .collect();
-    folder.write(CANDIDATE, &format!("[{}]", coefficients.join(",")))?;
+    folder.add(CANDIDATE, &coefficients_json(&multiple))?;
 
     let span = search.span(numbers, &roots);
     for quarters in VALUE_PLACES {
         let places = modulus.height() * quarters / 4 + SPARE_PLACES;
         if let Some(values) = search.express(numbers, &roots, &modulus, &span.basis, places) {
             let field = numbers.field(&search.generator, modulus, values, span.combinations);
-            return Ok((field.ok_or(Stop::Degenerate)?, multiple));
+            return Ok((field?, multiple));
         }
         if deadline.has_passed() {
-            return Err(Stop::Proving(multiple.degree()));
+            return Err(Failure::Proving(multiple.degree()));
         }
     }
-    Err(Stop::Outside(multiple.degree()))
+    Err(Failure::Outside(multiple.degree()))
 }
 
 impl Search<'_> {
     /// Collects roots until their generators are the roots of an integer polynomial, and returns that too.
-    fn collect(&self) -> Result<(Vec<Conjugate>, Poly), Stop> {
-        let mut monodromy = Monodromy::new(&self.reduced).ok_or(Stop::Degenerate)?;
+    fn collect(&self) -> Result<(Vec<Conjugate>, Poly), Failure> {
+        let mut monodromy = Monodromy::new(&self.reduced).ok_or(Failure::Degenerate)?;
         for pairs in self
             .folder
-            .load_if_present::<Saved>()?
+            .load_own::<SavedSolutions>()?
             .unwrap_or_default()
             .solutions
         {
@@ -156,19 +133,12 @@ impl Search<'_> {
                     .collect(),
             );
         }
-        // The heights that have been seen are up to 1.2 bits a degree for the radius, and 2.8 for its square.
-        let halves_per_degree = if self.generator == Generator::Radius {
-            3
-        } else {
-            8
-        };
         let (mut roots, mut seen, mut places, mut idle_rounds) = (Vec::new(), 0, 0, 0);
         loop {
             let solutions = monodromy.solutions();
             // If loops keep bringing nothing new, it may be digits that are lacking.
             idle_rounds += usize::from(seen == solutions.len());
-            let needed = halves_per_degree * solutions.len() / 2 * (1 + (idle_rounds / 3).min(2))
-                + SPARE_PLACES;
+            let needed = self.places_for(solutions.len(), idle_rounds);
             if places < needed {
                 (roots, seen, places) = (Vec::new(), 0, needed + needed / 16);
             }
@@ -189,7 +159,7 @@ impl Search<'_> {
             let leaves = leaves(&roots, roots.iter().map(|root| &root.generator));
             let is_whole = !self.deadline.has_passed() && has_rational_trace(&leaves, places);
             if let Some(modulus) = is_whole
-                .then(|| Tree::new(&leaves, places).polynomial())
+                .then(|| ProductTree::new(&leaves, places).polynomial())
                 .flatten()
             {
                 return Ok((roots, modulus));
@@ -200,19 +170,37 @@ impl Search<'_> {
             self.progress.note(&monodromy.to_string());
             let pairs = |x: &Vec<Complex64>| x.iter().map(|z| [z.re, z.im]).collect();
             let solutions = monodromy.solutions().iter().map(pairs).collect();
-            self.folder.save(&Saved { solutions })?;
+            self.folder.save(&SavedSolutions { solutions })?;
             if self.deadline.has_passed() {
-                return Err(Stop::Collecting(monodromy.solutions().len()));
+                return Err(Failure::Collecting(monodromy.solutions().len()));
             }
         }
+    }
+
+    /// The binary places that the polynomial of this many conjugates should need.
+    fn places_for(&self, conjugates: usize, idle_rounds: usize) -> usize {
+        // Heights run to about 1.2 bits a degree for the radius, and 2.8 for its square.
+        let bits_per_degree = if self.generator == Generator::Radius {
+            1.5
+        } else {
+            4.0
+        };
+        let height = (bits_per_degree * conjugates as f64) as usize;
+        // The places double after three rounds that brought nothing new, and treble after six.
+        let factor = 1 + (idle_rounds / 3).min(2);
+        height * factor + SPARE_PLACES
     }
 
     /// Refines a solution, unless its complex conjugate stands for it, or it is too degenerate to be one of ours.
     fn conjugate(&self, solution: &[Complex64], places: usize) -> Option<Conjugate> {
         self.progress.advance(1);
         let t = self.reduced.squared_radius(solution);
-        (t.im >= -REAL * t.norm() && !self.deadline.has_passed()).then_some(())?;
-        (!self.reduced.merges_nodes(solution)).then_some(())?;
+        if t.im < -REAL * t.norm()
+            || self.deadline.has_passed()
+            || self.reduced.merges_nodes(solution)
+        {
+            return None;
+        }
         let root = self
             .folded
             .with_stress(&[self.reduced.positions(solution), vec![t]].concat())?;
@@ -224,12 +212,12 @@ impl Search<'_> {
         })
     }
 
-    fn generator_at(&self, unknowns: &[Gaussian], places: usize) -> Gaussian {
+    fn generator_at(&self, unknowns: &[FixedComplex], places: usize) -> FixedComplex {
         rescaled(&evaluate(&self.formula, unknowns), 2 * places, places)
     }
 
     /// The linear relations among the values, read off the roots of least size.
-    fn span(&self, numbers: &Numbers, roots: &[Conjugate]) -> Span {
+    fn span(&self, numbers: &FieldValues, roots: &[Conjugate]) -> Span {
         const PLACES: usize = 100;
         let mut smallest: Vec<&[Complex64]> = roots.iter().map(|own| &own.root[..]).collect();
         smallest.sort_by_cached_key(|root| root.iter().map(|x| x.norm()).sum::<f64>() as u64);
@@ -237,7 +225,7 @@ impl Search<'_> {
         let sample = |root: &&[Complex64]| {
             let values = numbers.values_of(self.folded.unknowns(root, PLACES)?, PLACES);
             let float =
-                |x: &Gaussian| Complex64::new(to_float(&x.re, PLACES), to_float(&x.im, PLACES));
+                |x: &FixedComplex| Complex64::new(to_float(&x.re, PLACES), to_float(&x.im, PLACES));
             Some(values[..numbers.count()].iter().map(float).collect())
         };
         let samples: Vec<Vec<Complex64>> = smallest.par_iter().filter_map(sample).collect();
@@ -248,18 +236,20 @@ impl Search<'_> {
     /// Writes the values of the basis in the field, if this many places and the time are enough.
     fn express(
         &self,
-        numbers: &Numbers,
+        numbers: &FieldValues,
         roots: &[Conjugate],
         modulus: &Poly,
         basis: &[usize],
         places: usize,
-    ) -> Option<Vec<Fraction>> {
-        let go_on = || {
+    ) -> Option<Vec<RationalPoly>> {
+        let is_out_of_time = || {
             self.progress.advance(1);
-            (!self.deadline.has_passed()).then_some(())
+            self.deadline.has_passed()
         };
         let refine = |own: &Conjugate| {
-            go_on()?;
+            if is_out_of_time() {
+                return None;
+            }
             let unknowns = self.folded.unknowns(&own.root, places)?;
             let generator = self.generator_at(&unknowns, places);
             let values = numbers.values_of(unknowns, places);
@@ -272,21 +262,24 @@ impl Search<'_> {
             ))
         };
         self.progress.begin("digits of the conjugates", roots.len());
-        let rows: Vec<(Gaussian, Vec<Gaussian>)> =
+        let rows: Vec<(FixedComplex, Vec<FixedComplex>)> =
             roots.par_iter().map(refine).collect::<Option<_>>()?;
         self.progress.begin("number field", basis.len());
-        let tree = Tree::new(&leaves(roots, rows.iter().map(|row| &row.0)), places);
-        let columns: Vec<Vec<&Gaussian>> = (0..basis.len())
+        let tree = ProductTree::new(&leaves(roots, rows.iter().map(|row| &row.0)), places);
+        let columns: Vec<Vec<&FixedComplex>> = (0..basis.len())
             .map(|j| rows.iter().map(|row| &row.1[j]).collect())
             .collect();
-        columns
-            .iter()
-            .all(|column| has_rational_trace(&leaves(roots, column.iter().copied()), places))
-            .then_some(())?;
-        columns
-            .par_iter()
-            .with_max_len(1)
-            .map(|column| go_on().and_then(|()| tree.fraction(modulus, column)))
-            .collect()
+        let is_rational =
+            |column: &Vec<_>| has_rational_trace(&leaves(roots, column.iter().copied()), places);
+        if !columns.iter().all(is_rational) {
+            return None;
+        }
+        let fraction = |column: &Vec<_>| {
+            if is_out_of_time() {
+                return None;
+            }
+            tree.fraction(modulus, column)
+        };
+        columns.par_iter().with_max_len(1).map(fraction).collect()
     }
 }

@@ -14,14 +14,15 @@ use rayon::prelude::*;
 
 use super::reduced::{Product, Reduced, apply};
 use super::tracker::Torques;
+use crate::budget::Deadline;
 use crate::numeric::dense::Matrix;
-use crate::progress::{Deadline, Progress};
+use crate::progress::Progress;
 
 /// Values of t this close, relatively, belong to one solution or to its images under symmetry.
 const SAME: f64 = 1e-9;
 /// The size of the torques in each fibre. A solution with large multipliers moves only under large torques.
 const SCALES: [f64; 6] = [1.0, 1.0, 8.0, 64.0, 2.0, 512.0];
-/// The paths that are tracked between two looks at the clock.
+/// The paths that are tracked along one edge before the next has its turn.
 const BATCH: usize = 64;
 
 /// The solutions that are known for one set of torques.
@@ -155,7 +156,7 @@ impl<'a> Monodromy<'a> {
         loop {
             let paths = self.paths;
             for (edge, side) in (0..self.edges.len()).flat_map(|edge| [(edge, 0), (edge, 1)]) {
-                self.carry(edge, side);
+                self.carry(edge, side, deadline);
                 if deadline.has_passed() {
                     return;
                 }
@@ -168,7 +169,7 @@ impl<'a> Monodromy<'a> {
     }
 
     /// Carries a batch of solutions from one end of an edge to the other.
-    fn carry(&mut self, edge: usize, side: usize) {
+    fn carry(&mut self, edge: usize, side: usize, deadline: Deadline) {
         let Edge {
             ends,
             phase,
@@ -182,6 +183,9 @@ impl<'a> Monodromy<'a> {
             .collect();
         let phase = if side == 0 { *phase } else { phase.conj() };
         let track = |&index: &usize| {
+            if deadline.has_passed() {
+                return None;
+            }
             self.system
                 .track(&from.solutions[index], &from.torques, &to.torques, phase)
         };

@@ -1,35 +1,35 @@
 //! Polynomials with rational coefficients, from the digits of all their roots.
 
+use checker::algebra::{Poly, RationalPoly};
 use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
-use crate::algebra::{Fraction, Poly};
 use crate::solve::field::{common_denominator, denominator_of};
-use crate::solve::newton::{Gaussian, rounded};
+use crate::solve::newton::{FixedComplex, rounded};
 
 /// A real root, or one of a complex pair, which stands for both.
 pub struct Leaf<'a> {
-    pub root: &'a Gaussian,
+    pub root: &'a FixedComplex,
     pub is_real: bool,
 }
 
 /// The products of x - root over ever larger sets of roots. All numbers are times 2^`places`.
-pub struct Tree {
+pub struct ProductTree {
     product: Poly,
     places: usize,
     node: Node,
 }
 
 enum Node {
-    Leaf { index: usize, root: Gaussian },
-    Halves(Box<[Tree; 2]>),
+    Leaf { index: usize, root: FixedComplex },
+    Halves(Box<[ProductTree; 2]>),
 }
 
 fn cut(f: &Poly, places: usize) -> Poly {
     f.coefficients().iter().map(|c| c >> places).collect()
 }
 
-impl Tree {
+impl ProductTree {
     /// Roots that are sorted by their argument keep the partial products small.
     pub fn new(leaves: &[Leaf], places: usize) -> Self {
         Self::of_every(1, 0, leaves, places)
@@ -69,7 +69,7 @@ impl Tree {
     }
 
     /// The sum over the roots of value times the product over the other roots.
-    fn interpolate(&self, values: &[&Gaussian]) -> Poly {
+    fn interpolate(&self, values: &[&FixedComplex]) -> Poly {
         match &self.node {
             &Node::Leaf { index, .. } if self.product.degree() == 1 => {
                 Poly::from_iter([values[index].re.clone()])
@@ -94,12 +94,12 @@ impl Tree {
     }
 
     /// The F with F(root) = `modulus`'(root) value at each root, if the digits suggest one.
-    pub fn fraction(&self, modulus: &Poly, values: &[&Gaussian]) -> Option<Fraction> {
+    pub fn fraction(&self, modulus: &Poly, values: &[&FixedComplex]) -> Option<RationalPoly> {
         self.recognise(&self.interpolate(values), &modulus.lead())
     }
 
     /// The rational polynomial that the digits of `factor` times `f` suggest.
-    fn recognise(&self, f: &Poly, factor: &IBig) -> Option<Fraction> {
+    fn recognise(&self, f: &Poly, factor: &IBig) -> Option<RationalPoly> {
         // The leading coefficients are the most accurate, so they go first.
         let scaled: Vec<IBig> = f.coefficients().iter().rev().map(|c| c * factor).collect();
         let denominator =
@@ -108,7 +108,7 @@ impl Tree {
             .iter()
             .rev()
             .map(|c| rounded(&(c * &denominator), self.places));
-        Some(Fraction {
+        Some(RationalPoly {
             numerator: integers.collect(),
             denominator: denominator.unsigned_abs(),
         })

@@ -4,9 +4,9 @@
 //! linear relations among these, and what they leave free are the coordinates. Every rod and anchor
 //! then gives an equation L M = t or 1, with L and M linear forms.
 
+use checker::certificate::Frame;
 use num_complex::Complex64;
 
-use crate::certificate::Frame;
 use crate::numeric::Vector;
 use crate::numeric::dense::Matrix;
 
@@ -88,7 +88,9 @@ fn linear_relations(frame: &Frame, points: &[Vector]) -> Option<Vec<Form>> {
             continue;
         };
         has_mirror |= mirrored;
-        (mirrored || (2.0 * turn.re - (2.0 * turn.re).round()).abs() < ZERO).then_some(())?;
+        if !mirrored && (2.0 * turn.re - (2.0 * turn.re).round()).abs() >= ZERO {
+            return None;
+        }
         for (u, &v) in images.iter().enumerate() {
             let side = usize::from(mirrored);
             relations.extend([

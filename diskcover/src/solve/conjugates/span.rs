@@ -2,9 +2,9 @@
 //!
 //! A relation with rational coefficients holds at every conjugate, so floats are enough to see it.
 
+use checker::certificate::Combinations;
 use num_complex::Complex64;
 
-use crate::certificate::Combinations;
 use crate::numeric::dense::Matrix;
 use crate::numeric::inner;
 
@@ -46,7 +46,9 @@ impl Span {
         let matrix = Matrix::from_fn(rows.len(), origin.len(), |i, j| rows[i][j] / scales[i]);
         let steered = |i: usize, j: usize| matrix[i][j] * if j < preferred { 1.0 } else { 1e-3 };
         let (chosen, basis) = Matrix::from_fn(rows.len(), origin.len(), steered).independent(ZERO);
-        (!basis.is_empty()).then_some(())?;
+        if basis.is_empty() {
+            return None;
+        }
         let lu =
             Matrix::from_fn(basis.len(), basis.len(), |i, j| matrix[chosen[i]][basis[j]]).lu()?;
         let at_origin: Vec<f64> = basis.iter().map(|&value| origin[value]).collect();

@@ -250,7 +250,9 @@ impl Reduced {
                     );
                 }
             }
-            (step > MIN_STEP).then_some(())?;
+            if step.is_nan() || step <= MIN_STEP {
+                return None;
+            }
         }
         None
     }
