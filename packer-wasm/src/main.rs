@@ -7,10 +7,9 @@ use exact::{Instance, Rational, grid, snap, to_f64};
 use search::{Problem, Task};
 use serde_json::Value;
 
-/// The search's count of its work is within about 3% of the fuel that it burns.
+/// The search stops when its own count of work reaches this part of the fuel, so that every build
+/// stops at the same packing. The count is fitted to the fuel, and the rest covers its error.
 const SPENT_PERCENT: u64 = 96;
-/// Fuel for each circle of the grid's line and of the last, which may come after the search's budget.
-const KEPT_FOR_LINES: u64 = 200_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let request: Value = serde_json::from_reader(io::stdin().lock())?;
@@ -39,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let task = Task {
         problem,
         seed,
-        budget: (fuel / 100 * SPENT_PERCENT).saturating_sub(KEPT_FOR_LINES * problem.n as u64),
+        budget: fuel / 100 * SPENT_PERCENT,
         starts: &[],
     };
     let mut best = first.sum();

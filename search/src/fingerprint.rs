@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use wide::f32x4;
 
-use crate::descent::total;
+use crate::geometry::Disk;
 use crate::settings::{FINGERPRINT_FREQUENCIES, TABU_LENGTH};
 
 /// Four sums of even waves over the centres. Close layouts have close fingerprints.
@@ -12,23 +12,19 @@ use crate::settings::{FINGERPRINT_FREQUENCIES, TABU_LENGTH};
 pub struct Fingerprint(f32x4);
 
 impl Fingerprint {
-    /// From vectors of x and y, with a mask of the lanes in use.
-    pub fn of(centres: impl Iterator<Item = (f32x4, f32x4, f32x4)>) -> Self {
-        let waves = |lanes: f32x4| {
-            FINGERPRINT_FREQUENCIES.map(|frequency| {
-                let turns = lanes * frequency;
-                (turns - turns.round_ties_even()).abs() * 4.0 - 1.0
-            })
+    pub fn of(disks: &[Disk]) -> Self {
+        let [slow, fast] = FINGERPRINT_FREQUENCIES;
+        let waves = |at: f32, frequencies: [f32; 4]| {
+            let turns = f32x4::from(frequencies) * at;
+            (turns - turns.round_ties_even()).abs() * 4.0 - 1.0
         };
-        let mut sums = [f32x4::ZERO; 4];
-        for (x, y, live) in centres {
-            let ([x1, x2], [y1, y2]) = (waves(x), waves(y));
-            for (sum, product) in sums.iter_mut().zip([x1 * y1, x2 * y2, x1 * y2, x2 * y1]) {
-                *sum += product & live;
-            }
+        let mut sums = f32x4::ZERO;
+        for disk in disks {
+            sums +=
+                waves(disk.x, [slow, fast, slow, fast]) * waves(disk.y, [slow, fast, fast, slow]);
         }
         // Sorting the mixed terms hides a swap of x and y.
-        let [first, second, mixed, swapped] = sums.map(total);
+        let [first, second, mixed, swapped] = sums.to_array();
         let (low, high) = (mixed.min(swapped), mixed.max(swapped));
         Self(f32x4::from([first, second, low, high]))
     }

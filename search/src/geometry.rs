@@ -59,6 +59,11 @@ impl Container {
         (self.scale * self.width / 2.0, self.scale / 2.0)
     }
 
+    /// 0 for x, and 1 for y.
+    pub fn long_axis(&self) -> usize {
+        usize::from(self.width < 1.0)
+    }
+
     pub fn is_square(&self) -> bool {
         self.half_width == self.half_height
     }
@@ -79,9 +84,12 @@ impl Container {
         [x - self.width / 2.0, y - 0.5, r].map(|length| length * self.scale)
     }
 
-    pub fn to_rectangle(self, working: Circle) -> Circle {
-        let [x, y, r] = working.map(|length| length / self.scale);
-        [x + self.width / 2.0, y + 0.5, r]
+    pub fn to_rectangle(self, mut working: Vec<Circle>) -> Vec<Circle> {
+        for circle in &mut working {
+            let [x, y, r] = circle.map(|length| length / self.scale);
+            *circle = [x + self.width / 2.0, y + 0.5, r];
+        }
+        working
     }
 
     pub fn to_disks(self, circles: &[Circle]) -> Vec<Disk> {

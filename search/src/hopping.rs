@@ -10,7 +10,7 @@ use crate::moves::perturb;
 use crate::random::Random;
 use crate::settings::{CLEAR_GAIN, PATIENCE, TEMPERATURE};
 use crate::starts::start;
-use crate::work::Work;
+use crate::work::{Cost, Work};
 
 /// A start and the walks that followed it.
 pub struct Chain {
@@ -40,22 +40,24 @@ pub struct BasinHopping<'a> {
 
 impl<'a> BasinHopping<'a> {
     pub fn new(container: Container, task: &Task, report: &'a mut dyn FnMut(&Found)) -> Self {
+        let mut work = Work::new(task.budget);
+        work.spend(Cost::Setup, 1);
+        work.spend(Cost::SetupCircle, container.n);
         let given = task.starts.iter();
         Self {
             container,
             given_starts: given.map(|circles| container.to_disks(circles)).collect(),
             starts_tried: 0,
             rng: Random::new(task.seed),
-            work: Work::new(task.budget),
+            work,
             minimiser: Minimiser::new(container),
             elite: ElitePool::default(),
             incumbent: Incumbent::new(container, report),
         }
     }
 
-    /// Whether more is left than the last finish needs, or half of a budget too small for that.
     pub fn has_work(&self) -> bool {
-        self.work.left() > self.incumbent.reserve().min(self.work.spent())
+        !self.work.is_overdrawn()
     }
 
     /// The work spent on everything but finishing.
@@ -106,9 +108,8 @@ impl<'a> BasinHopping<'a> {
         chain
     }
 
-    /// Spends the rest on finishing, and gives the best packing.
-    pub fn conclude(mut self) -> Option<Found> {
-        self.incumbent.conclude(&mut self.minimiser, &mut self.work)
+    pub fn into_best(self) -> Option<Found> {
+        self.incumbent.into_best()
     }
 
     fn minimise(

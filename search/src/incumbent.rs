@@ -1,18 +1,20 @@
 //! The best packing so far, and the layouts that contend with it.
 //!
-//! A fitness cannot rank near ties, so each contender is finished by the interior-point method.
+//! A fitness cannot rank near ties, so each contender is finished by the interior-point method. That
+//! is dear, and happens whenever the work spent so far can afford it. Nothing is saved for the end,
+//! so the search may be stopped at any moment, and has by then reported its best.
 
 use crate::fingerprint::TabuList;
-use crate::geometry::{Circle, Container, Disk, sum_of_radii};
+use crate::geometry::{Circle, Container, sum_of_radii};
 use crate::hopping::Lineage;
-use crate::interior_point::finish;
+use crate::interior_point::{finish, shrink_to_fit};
 use crate::minimise::{LocalOptimum, Minimiser};
 use crate::settings::{
-    FINISH_OVERRUN, FINISHING_WORK, LEAST_GAIN, MOST_CONTENDERS, REFINED_MARGIN, ROUGH_MARGIN,
-    SAME_CONTENDER,
+    EARLY_FINISHING, FINISH_OVERRUN, FINISHING_WORK, LEAST_GAIN, MOST_CONTENDERS, REFINED_MARGIN,
+    ROUGH_MARGIN, SAME_CONTENDER, SHRINKING_LOSS, USUAL_FINISH,
 };
 use crate::shortlist::Shortlist;
-use crate::work::{Work, cost};
+use crate::work::{Cost, Tally, Work};
 
 /// A packing that is feasible but for the rounding of floats.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,8 +27,10 @@ pub struct Found {
     pub start: u32,
     /// The hop in that start's chain; 0 for the start itself.
     pub hop: u32,
-    /// The work spent when it was found.
+    /// The least budget with which it is found.
     pub work: u64,
+    /// What that work was spent on.
+    pub tally: Tally,
 }
 
 pub struct Incumbent<'a> {
@@ -52,14 +56,13 @@ impl<'a> Incumbent<'a> {
         }
     }
 
-    /// The work spent on finishing.
+    /// The work spent on finishing and reporting.
     pub fn spent(&self) -> u64 {
         self.spent
     }
 
-    /// The work to keep back for [`Self::conclude`].
-    pub fn reserve(&self) -> u64 {
-        2 * self.usual_cost()
+    pub fn into_best(self) -> Option<Found> {
+        self.best
     }
 
     /// Queues a layout that comes close to the top, and finishes the best contender if it is time.
@@ -70,57 +73,68 @@ impl<'a> Incumbent<'a> {
         minimiser: &mut Minimiser,
         work: &mut Work,
     ) {
-        let fitness = optimum.fitness;
+        let (fitness, before) = (optimum.fitness, work.spent());
         self.top_fitness = self.top_fitness.max(fitness);
         let (bar, is_top) = (self.top_fitness - ROUGH_MARGIN, fitness == self.top_fitness);
         if fitness > bar && (self.offered.insert(optimum.fingerprint, SAME_CONTENDER) || is_top) {
             self.contenders.keep_above(bar);
             self.contenders.insert(fitness, (optimum.clone(), lineage));
         }
-        let (so_far, usual) = (work.spent() as f64, self.usual_cost() as f64);
-        let allowance = FINISHING_WORK * so_far + (so_far * usual).sqrt() / 2.0;
-        if self.spent as f64 + usual < allowance && work.left() > self.reserve() {
-            self.finish_next(minimiser, work);
-        }
-    }
 
-    pub fn conclude(&mut self, minimiser: &mut Minimiser, work: &mut Work) -> Option<Found> {
-        while self.finish_next(minimiser, work) && work.left() > self.usual_cost() {}
-        self.best.take()
+        if self.can_afford_finish(before) {
+            self.finish_next(minimiser, work);
+        } else if is_top && self.is_beaten_by(fitness - SHRINKING_LOSS * self.container.n as f32) {
+            // With many circles the next finish is far off, and a clear gain should not wait for it.
+            let (circles, _) = minimiser.refine(&optimum.disks, work);
+            self.consider(shrink_to_fit(&self.container, circles, work), lineage, work);
+        }
+        self.spent += work.spent() - before;
     }
 
     /// The Hessian has 3n rows, and a band that widens as the root of n.
-    fn usual_cost(&self) -> u64 {
+    fn usual_finish(&self) -> u64 {
         let n = self.container.n as u64;
-        n * (cost::FINISH_CIRCLE + n * cost::FINISH_PAIR)
+        n * (USUAL_FINISH.0 + n * USUAL_FINISH.1)
     }
 
-    /// Returns whether there was a contender.
-    fn finish_next(&mut self, minimiser: &mut Minimiser, work: &mut Work) -> bool {
-        let Some((optimum, Lineage { start, hop })) = self.contenders.pop_best() else {
-            return false;
+    fn can_afford_finish(&self, so_far: u64) -> bool {
+        let (so_far, usual) = (so_far as f64, self.usual_finish() as f64);
+        let allowance = FINISHING_WORK * so_far + EARLY_FINISHING * (so_far * usual).sqrt();
+        self.spent as f64 + usual < allowance
+    }
+
+    fn is_beaten_by(&self, fitness: f32) -> bool {
+        let sum = (f64::from(fitness) + self.container.n as f64) / self.container.scale;
+        self.best.as_ref().is_none_or(|best| sum > best.sum)
+    }
+
+    fn finish_next(&mut self, minimiser: &mut Minimiser, work: &mut Work) {
+        let Some((optimum, lineage)) = self.contenders.pop_best() else {
+            return;
         };
-        let (before, container) = (work.spent(), &self.container);
-        let (disks, fitness) = minimiser.refine(&optimum.disks, work);
-        let best_sum = self.best.as_ref().map_or(f64::MIN, |best| best.sum);
-        if f64::from(fitness + REFINED_MARGIN) > best_sum * container.scale - container.n as f64 {
-            let working = disks.iter().map(Disk::widened).collect();
-            let limit = FINISH_OVERRUN * self.usual_cost();
-            let circles = work.capped(limit, |work| finish(container, working, work));
-            let sum = sum_of_radii(&circles);
-            if sum > best_sum + LEAST_GAIN {
-                work.spend(cost::REPORT_CIRCLE, container.n);
-                let work = work.spent();
+        let (circles, fitness) = minimiser.refine(&optimum.disks, work);
+        if self.is_beaten_by(fitness + REFINED_MARGIN) {
+            let limit = FINISH_OVERRUN * self.usual_finish();
+            self.consider(finish(&self.container, circles, limit, work), lineage, work);
+        }
+    }
+
+    /// Reports a packing if it is the best, unless the budget has run out on the way to it.
+    fn consider(&mut self, circles: Vec<Circle>, Lineage { start, hop }: Lineage, work: &mut Work) {
+        let sum = sum_of_radii(&circles);
+        if sum > self.best.as_ref().map_or(0.0, |best| best.sum) + LEAST_GAIN {
+            work.spend(Cost::ReportCircle, self.container.n);
+            if !work.is_overdrawn() {
+                let (work, tally) = (work.spent(), work.tally());
                 (self.report)(self.best.insert(Found {
                     circles,
                     sum,
                     start,
                     hop,
                     work,
+                    tally,
                 }));
             }
         }
-        self.spent += work.spent() - before;
-        true
     }
 }

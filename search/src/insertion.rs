@@ -8,7 +8,7 @@ use crate::random::Random;
 use crate::settings::{
     HALF_OFFSET, HALF_RADIUS, INSERTED_RADIUS, LARGE_SAMPLE, MOST_PROBES, SMALL_SAMPLE, SPLIT_SHARE,
 };
-use crate::work::{Work, cost};
+use crate::work::{Cost, Work};
 
 /// Removes and inserts circles until there are n.
 pub fn fit_count(container: &Container, disks: &mut Vec<Disk>, rng: &mut Random, work: &mut Work) {
@@ -60,7 +60,7 @@ pub fn find_vacancy(
             }
         }
     }
-    work.spend(cost::PROBE, probes * disks.len());
+    work.spend(Cost::Probe, probes * disks.len());
     vacancy
 }
 
@@ -73,7 +73,7 @@ fn tournament(
     work: &mut Work,
 ) -> usize {
     let rivals = (disks.len() as f32 * rng.log_uniform(sample)) as usize;
-    work.spend(cost::PROBE, rivals);
+    work.spend(Cost::Probe, rivals);
     let mut best = rng.below(disks.len());
     for _ in 0..rivals {
         let rival = rng.below(disks.len());

@@ -43,6 +43,7 @@ mod work;
 pub use geometry::Circle;
 pub use incumbent::Found;
 pub use polish::polish;
+pub use work::{Cost, Tally};
 
 use geometry::Container;
 use hopping::BasinHopping;
@@ -90,7 +91,7 @@ pub enum Error {
 }
 
 /// Searches until the budget is spent, reports each packing that is better than the last, and
-/// returns the best.
+/// returns the best. A larger budget gives the same reports, and then more.
 pub fn solve(task: &Task, report: &mut dyn FnMut(&Found)) -> Result<Found, Error> {
     let mut search = BasinHopping::new(Container::new(task.problem)?, task, report);
     let mut schedule = Schedule::default();
@@ -103,5 +104,5 @@ pub fn solve(task: &Task, report: &mut dyn FnMut(&Found)) -> Result<Found, Error
         };
         schedule.record(rung, chain, search.explored() - before);
     }
-    search.conclude().ok_or(Error::Budget)
+    search.into_best().ok_or(Error::Budget)
 }

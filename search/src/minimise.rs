@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use crate::descent::{Descent, Stage};
 use crate::fingerprint::{Fingerprint, TabuList};
-use crate::geometry::{Container, Disk};
+use crate::geometry::{Circle, Container, Disk};
 use crate::quantile::RunningQuantile;
 use crate::random::Random;
 use crate::settings::{
-    EQUALISE, FINE, FINEST, FIRM, PRESSURE_FACTOR, REPEATS_KEPT, SAME_SOFT_LAYOUT, SOFT,
+    ANNEAL, EQUALISE, FINE, FINEST, FIRM, PRESSURE_FACTOR, REPEATS_KEPT, SAME_SOFT_LAYOUT, SOFT,
     SOFT_OVERLAP_WEIGHT, SPRING_STIFFNESS, STEP_GROWTH, STIFF, SURVIVORS, TYPICAL_COUNT,
     UNEQUALISED_SHARE,
 };
-use crate::work::{Work, cost};
+use crate::work::{Cost, Work};
 
 /// A layout that came through every stage.
 #[derive(Clone)]
@@ -51,13 +51,12 @@ impl Minimiser {
         rng: &mut Random,
         work: &mut Work,
     ) -> Option<LocalOptimum> {
-        work.spend(cost::TRIAL, 1);
-        work.spend(cost::TRIAL_CIRCLE, disks.len());
-        self.descent.load(disks);
+        work.spend(Cost::Minimisation, 1);
+        self.descent.load(disks, work);
 
         // 1. Under a high pressure, springs on the radii make room for small circles.
         if !rng.chance(UNEQUALISED_SHARE) {
-            let mut stage = self.scaled(EQUALISE);
+            let mut stage = self.scaled(if parent.is_some() { EQUALISE } else { ANNEAL });
             stage.pressure *= rng.log_uniform(PRESSURE_FACTOR);
             let stiffness = rng.log_uniform(SPRING_STIFFNESS);
             self.descent.equalise(&stage, stiffness, work);
@@ -87,19 +86,22 @@ impl Minimiser {
         let fitness = self
             .energy_after(self.scaled(STIFF), work)
             .extrapolated(firm);
-        fitness.is_finite().then(|| LocalOptimum {
-            disks: self.descent.disks().into(),
+        let disks: Rc<[Disk]> = self.descent.disks().into();
+        let fingerprint = Fingerprint::of(&disks);
+        Some(LocalOptimum {
+            disks,
             fitness,
-            fingerprint: self.descent.fingerprint(),
+            fingerprint,
         })
     }
 
     /// Takes a layout to a very low pressure, for a closer fitness and a short way for the finish.
-    pub fn refine(&mut self, disks: &[Disk], work: &mut Work) -> (Vec<Disk>, f32) {
-        self.descent.load(disks);
+    pub fn refine(&mut self, disks: &[Disk], work: &mut Work) -> (Vec<Circle>, f32) {
+        self.descent.load(disks, work);
         let fine = self.energy_after(FINE, work);
         let finest = self.energy_after(FINEST, work);
-        (self.descent.disks(), finest.extrapolated(fine))
+        let circles = self.descent.disks().iter().map(Disk::widened).collect();
+        (circles, finest.extrapolated(fine))
     }
 
     /// More circles need more steps to settle.
@@ -109,14 +111,14 @@ impl Minimiser {
     }
 
     fn is_repeat(&mut self) -> bool {
-        let fingerprint = self.descent.fingerprint();
+        let fingerprint = Fingerprint::of(&self.descent.disks());
         !self.soft_layouts.insert(fingerprint, SAME_SOFT_LAYOUT)
     }
 
     fn survives(&mut self, checkpoint: usize, estimate: f32, parent: Option<f32>) -> bool {
         let gain = estimate - parent.unwrap_or_default();
         let cutoff = &mut self.cutoffs[checkpoint][usize::from(parent.is_some())];
-        gain.is_finite() && cutoff.is_in_top(gain, SURVIVORS[checkpoint])
+        cutoff.is_in_top(gain, SURVIVORS[checkpoint])
     }
 
     fn energy_after(&mut self, stage: Stage, work: &mut Work) -> Reading {

@@ -6,7 +6,7 @@ use crate::geometry::{Container, Disk, unit_vector};
 use crate::insertion::{find_vacancy, remove_small, split_large};
 use crate::random::Random;
 use crate::settings::{
-    CROSSOVER_KEPT, LEAST_STRIP, MOVE_WEIGHTS, ROW_BANDS, SHAKE_REACH, SLIDE_LENGTH, WALL_MARGIN,
+    CROSSOVER_KEPT, LEAST_STRIP, MOVE_WEIGHTS, ROW_BANDS, SHAKE_REACH, SLIDE_LENGTH,
 };
 use crate::work::Work;
 
@@ -49,9 +49,6 @@ pub fn perturb(
         Move::SlideRows => slide_rows(&mut disks, rng),
         Move::FlipStrip => flip_strip(container, &mut disks, rng),
         Move::Crossover => crossover(container, &mut disks, mate, rng),
-    }
-    for disk in &mut disks {
-        container.confine(disk, WALL_MARGIN);
     }
     disks
 }

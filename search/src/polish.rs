@@ -1,10 +1,9 @@
 //! Taking somebody's packing to its local optimum.
 
-use crate::descent::Descent;
-use crate::geometry::{Circle, Container, Disk, sum_of_radii};
+use crate::geometry::{Circle, Container, sum_of_radii};
 use crate::interior_point::finish;
 use crate::random::Random;
-use crate::settings::{LEAST_ESCAPE_GAIN, SADDLE_ESCAPE, SADDLE_NUDGE};
+use crate::settings::{LEAST_NUDGE_GAIN, MOST_NUDGES, SADDLE_NUDGE};
 use crate::work::Work;
 use crate::{Error, Problem};
 
@@ -12,19 +11,24 @@ use crate::{Error, Problem};
 pub fn polish(width: f64, circles: &[Circle]) -> Result<Vec<Circle>, Error> {
     let n = circles.len();
     let container = Container::new(Problem { n, width })?;
-    let work = &mut Work::new(u64::MAX);
-    let working = circles.iter().map(|&circle| container.to_working(circle));
-    let near = finish(&container, working.collect(), work);
-
-    // Newton's method can come to rest on a saddle. A descent slides off it.
-    let mut disks = container.to_disks(&near);
-    Random::new(0).shake(&mut disks, SADDLE_NUDGE);
-    let mut descent = Descent::new(container);
-    descent.load(&disks);
-    descent.relax(&SADDLE_ESCAPE, work);
-    let working = descent.disks().iter().map(Disk::widened).collect();
-    let escaped = finish(&container, working, work);
-
-    let gains = sum_of_radii(&escaped) > sum_of_radii(&near) + LEAST_ESCAPE_GAIN;
-    Ok(if gains { escaped } else { near })
+    let mut rng = Random::new(0);
+    let mut finished = |circles: &[Circle], nudge: f32| {
+        let nudged = |&circle| {
+            let [x, y, r] = container.to_working(circle);
+            let [dx, dy] = [(); 2].map(|()| f64::from(rng.around(nudge)) * r);
+            [x + dx, y + dy, r]
+        };
+        let working = circles.iter().map(nudged).collect();
+        finish(&container, working, u64::MAX, &mut Work::new(u64::MAX))
+    };
+    let mut best = finished(circles, 0.0);
+    // Newton's method can come to rest on a saddle, or creep down from one. A nudge helps it on.
+    for _ in 0..MOST_NUDGES {
+        let next = finished(&best, SADDLE_NUDGE);
+        if sum_of_radii(&next) < sum_of_radii(&best) + LEAST_NUDGE_GAIN {
+            break;
+        }
+        best = next;
+    }
+    Ok(best)
 }

@@ -32,7 +32,12 @@ pub const LATTICE_RISE: f32 = 1.75;
 /// The share of starts that adapt a packing given by the caller, if there is one.
 pub const GIVEN_SHARE: f32 = 0.4;
 /// The share of the other starts that are cut from a tilted lattice. The rest are rows.
-pub const TILTED_SHARE: f32 = 0.33;
+pub const TILTED_SHARE: f32 = 0.5;
+/// The share of the tilted lattices that lie within a lining: a row along each wall. Its circles are
+/// about this far apart, and their number on a wall strays by this much.
+pub const LINED_SHARE: f32 = 0.5;
+pub const LINING_PITCH: f32 = 2.03;
+pub const LINING_SPREAD: f32 = 0.6;
 pub const START_NOISE: (f32, f32) = (0.025, 0.25);
 /// How far the number of rows strays from the ideal.
 pub const ROW_SPREAD: f32 = 0.85;
@@ -72,8 +77,6 @@ pub const MOVE_WEIGHTS: [(Move, f32); 6] = [
     (Move::FlipStrip, 0.8),
     (Move::Crossover, 1.4),
 ];
-/// A moved centre stays this far inside the walls.
-pub const WALL_MARGIN: f32 = 0.4;
 pub const SHAKE_REACH: (f32, f32) = (0.2, 0.8);
 pub const SLIDE_LENGTH: (f32, f32) = (0.7, 2.2);
 /// How far a band of one, two or three rows reaches past the centre line of its first.
@@ -98,18 +101,21 @@ pub const SAME_ELITE: f32 = 0.5;
 pub const FINGERPRINT_FREQUENCIES: [f32; 2] = [0.17, 0.29];
 pub const TABU_LENGTH: usize = 256;
 
-// ---- Local minimisation. A stage is its pressure, damping, steps and skin.
+// ---- Local minimisation. A stage is its pressure, damping and steps.
 
 /// Steps are stated for this many circles, and grow as this power of n.
 pub const TYPICAL_COUNT: f32 = 70.0;
 pub const STEP_GROWTH: f32 = 0.23;
-pub const EQUALISE: Stage = Stage::new(0.37, 0.1, 57, 0.62);
-pub const SOFT: Stage = Stage::new(0.15, 0.22, 24, 0.36);
-pub const FIRM: Stage = Stage::new(0.08, 0.075, 100, 0.27);
-pub const STIFF: Stage = Stage::new(0.017, 0.058, 110, 0.27);
+/// The first stage of a start. With so little damping the circles cool slowly, as in annealing.
+pub const ANNEAL: Stage = Stage::new(0.37, 0.02, 170);
+/// The first stage of a hop.
+pub const EQUALISE: Stage = Stage::new(0.37, 0.05, 57);
+pub const SOFT: Stage = Stage::new(0.15, 0.22, 24);
+pub const FIRM: Stage = Stage::new(0.08, 0.075, 100);
+pub const STIFF: Stage = Stage::new(0.017, 0.058, 125);
 /// Only for layouts that may be the best.
-pub const FINE: Stage = Stage::new(0.012, 0.035, 160, 0.3);
-pub const FINEST: Stage = Stage::new(0.004, 0.035, 160, 0.3);
+pub const FINE: Stage = Stage::new(0.03, 0.04, 120);
+pub const FINEST: Stage = Stage::new(0.012, 0.04, 160);
 /// The share of minimisations that skip the equalising stage.
 pub const UNEQUALISED_SHARE: f32 = 0.08;
 /// Each minimisation draws a factor on the equalising pressure, and the stiffness of its springs,
@@ -132,24 +138,40 @@ pub const QUANTILE_WARM_UP: f32 = 200.0;
 // ---- Descent
 
 /// Step sizes, a little under the limit of stability for a circle with six contacts.
-pub const CENTRE_RATE: f32 = 0.38;
-pub const RADIUS_RATE: f32 = 2.4;
+pub const CENTRE_RATE: f32 = 0.33;
+pub const RADIUS_RATE: f32 = 2.1;
 /// The energy's largest curvature in the radii, with six contacts on each circle.
 pub const RADIUS_CURVATURE: f32 = 12.0;
-/// Pairs are listed anew once a circle has moved by this part of the skin.
+/// The least and the largest radius. Fixed point cannot hold much larger ones.
+pub const RADII: (f32, f32) = (0.1, 1.75);
+/// A loaded centre lies at least this far inside the walls.
+pub const WALL_MARGIN: f32 = 0.4;
+/// A centre this near to a wall belongs to the outer layer of circles.
+pub const OUTER_LAYER: f32 = 1.6;
+/// Circles are neighbours if their gap is under this.
+pub const SKIN: f32 = 0.6;
+/// Neighbours are listed anew once a circle has moved by this part of the skin.
 pub const DRIFT_LIMIT: f32 = 0.5;
+/// The limit in a first stage, where a pair that is seen late does less harm.
+pub const LOOSE_DRIFT_LIMIT: f32 = 0.7;
 pub const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
 
 // ---- The incumbent
 
 /// How far below the best a fitness may lie, and a refined fitness, and still win.
 pub const ROUGH_MARGIN: f32 = 0.04;
-pub const REFINED_MARGIN: f32 = 0.005;
+pub const REFINED_MARGIN: f32 = 0.01;
 /// Of the contenders whose fingerprints are this close, one is enough.
 pub const SAME_CONTENDER: f32 = 0.05;
 pub const MOST_CONTENDERS: usize = 32;
-/// The part of a long search that finishing may take. A short one allows it more.
+/// About what each circle loses when a refined layout is only shrunk until it is feasible.
+pub const SHRINKING_LOSS: f32 = 0.002;
+/// The usual work of a finish, for each circle and for each n^2.
+pub const USUAL_FINISH: (u64, u64) = (250_000, 3500);
+/// Finishing may take this part of the work so far, and this multiple of the geometric mean of that
+/// work and a usual finish. The second matters in a short search.
 pub const FINISHING_WORK: f64 = 0.06;
+pub const EARLY_FINISHING: f64 = 0.5;
 /// One finish is cut off at this many times the usual cost.
 pub const FINISH_OVERRUN: u64 = 6;
 /// A smaller gain, in the rectangle's units, is one optimum found twice.
@@ -176,8 +198,8 @@ pub const MAX_CONTACT_LISTS: usize = 40;
 
 // ---- Polishing
 
-/// Enough to leave a saddle, such as a grid, and too little to leave a basin.
-pub const SADDLE_NUDGE: f32 = 1e-3;
-pub const SADDLE_ESCAPE: Stage = Stage::new(0.004, 0.02, 6000, 0.3);
-/// The escape's result is taken only if it gains this much, in the rectangle's units.
-pub const LEAST_ESCAPE_GAIN: f64 = 1e-9;
+/// As a part of a radius: enough to leave a saddle, such as a grid, and too little to leave a basin.
+pub const SADDLE_NUDGE: f32 = 1e-2;
+pub const MOST_NUDGES: usize = 40;
+/// A nudge's result is taken only if it gains this much, in the rectangle's units.
+pub const LEAST_NUDGE_GAIN: f64 = 1e-9;

@@ -6,10 +6,11 @@ use crate::geometry::{Container, Disk, unit_vector};
 use crate::insertion::fit_count;
 use crate::random::Random;
 use crate::settings::{
-    ALIGNED_SHARE, ALIGNMENT, GIVEN_SHARE, LATTICE_PITCH, LATTICE_RISE, LONG_ROWS_FIRST_SHARE,
-    ROW_SPREAD, ROW_SURPLUS, START_NOISE, STRETCH, TILTED_SHARE, UNIFORM_ROWS_SHARE,
+    ALIGNED_SHARE, ALIGNMENT, GIVEN_SHARE, LATTICE_PITCH, LATTICE_RISE, LINED_SHARE, LINING_PITCH,
+    LINING_SPREAD, LONG_ROWS_FIRST_SHARE, ROW_SPREAD, ROW_SURPLUS, START_NOISE, STRETCH,
+    TILTED_SHARE, UNIFORM_ROWS_SHARE,
 };
-use crate::work::{Work, cost};
+use crate::work::{Cost, Work};
 
 /// A layout of exactly n circles.
 pub fn start(
@@ -18,13 +19,21 @@ pub fn start(
     rng: &mut Random,
     work: &mut Work,
 ) -> Vec<Disk> {
-    work.spend(cost::START, 1);
-    work.spend(cost::START_CIRCLE, container.n);
+    work.spend(Cost::StartCircle, container.n);
     let (half_width, half_height) = (container.half_width, container.half_height);
     let mut disks = if !given.is_empty() && rng.chance(GIVEN_SHARE) {
         given[rng.below(given.len())].clone()
     } else if rng.chance(TILTED_SHARE) {
-        tilted(container, rng)
+        let mut disks = Vec::new();
+        if rng.chance(LINED_SHARE) {
+            disks = lining(container, rng);
+        }
+        disks.extend(tilted(
+            container,
+            container.n.saturating_sub(disks.len()),
+            rng,
+        ));
+        disks
     } else if rng.chance(0.5) {
         rows(container.n, half_width, half_height, rng)
     } else {
@@ -69,8 +78,23 @@ fn rows(n: usize, half_width: f32, half_height: f32, rng: &mut Random) -> Vec<Di
     disks
 }
 
-/// The points of a turned and shifted lattice that lie deepest inside the container: n at most.
-fn tilted(container: &Container, rng: &mut Random) -> Vec<Disk> {
+/// A straight row along each wall. Many of the best packings have one on all four sides, which no
+/// single lattice does.
+fn lining(container: &Container, rng: &mut Random) -> Vec<Disk> {
+    let (x, y) = (container.half_width - 1.0, container.half_height - 1.0);
+    let corners = [(x, y), (-x, y), (-x, -y), (x, -y), (x, y)];
+    let mut disks = Vec::new();
+    for &[(x, y), (next_x, next_y)] in corners.array_windows() {
+        let (dx, dy) = (next_x - x, next_y - y);
+        let count = ((dx + dy).abs() / LINING_PITCH + rng.around(LINING_SPREAD)).round();
+        let parts = (0..count as usize).map(|place| place as f32 / count);
+        disks.extend(parts.map(|part| Disk::new(x + part * dx, y + part * dy, 1.0)));
+    }
+    disks
+}
+
+/// The points of a turned and shifted lattice that lie deepest inside the container: `count` at most.
+fn tilted(container: &Container, count: usize, rng: &mut Random) -> Vec<Disk> {
     let (cos, sin) = if rng.chance(ALIGNED_SHARE) {
         unit_vector(rng.around(ALIGNMENT) + rng.pick(&[0.0, FRAC_PI_2]))
     } else {
@@ -98,5 +122,5 @@ fn tilted(container: &Container, rng: &mut Random) -> Vec<Disk> {
     points.sort_by(|a, b| b.0.total_cmp(&a.0));
     // A circle that is close to a wall starts smaller.
     let disk = |(depth, x, y): (f32, f32, f32)| Disk::new(x, y, (depth + 0.4).clamp(0.5, 1.0));
-    points.into_iter().take(container.n).map(disk).collect()
+    points.into_iter().take(count).map(disk).collect()
 }

@@ -1,59 +1,94 @@
 //! Work is counted, never timed, so that a search repeats exactly on every target and build.
+//!
+//! The budget only says when to stop. Nothing else in the search may depend on it, and so a search
+//! with a smaller budget is the beginning of one with a larger.
 
-/// What each piece of the search costs, fitted to the fuel that the sandbox charges for it.
-pub mod cost {
-    pub const ROUND: u64 = 240;
-    pub const STEP_BLOCK: u64 = 395;
-    pub const DRIFT_BLOCK: u64 = 150;
-    pub const LIST_CIRCLE: u64 = 365;
-    pub const LIST_OCTET: u64 = 182;
-    pub const LIST_PAIR: u64 = 141;
-    pub const TRIAL: u64 = 24_000;
-    pub const TRIAL_CIRCLE: u64 = 80;
-    pub const START: u64 = 10_000;
-    pub const START_CIRCLE: u64 = 1900;
-    pub const PROBE: u64 = 40;
-    pub const FACTOR_PRODUCT: u64 = 6;
-    pub const FACTOR_ENTRY: u64 = 520;
-    pub const CONTACT: u64 = 800;
-    pub const CONTACT_TEST: u64 = 300;
-    /// With the next, the usual cost of a whole finish.
-    pub const FINISH_CIRCLE: u64 = 400_000;
-    pub const FINISH_PAIR: u64 = 6000;
-    /// For the caller, who makes each better packing exact and prints it.
-    pub const REPORT_CIRCLE: u64 = 115_000;
+macro_rules! costs {
+    ($(#[doc = $meaning:literal] $name:ident = $price:literal,)*) => {
+        /// A piece of the search that is counted.
+        #[derive(Debug, Clone, Copy)]
+        pub enum Cost {
+            $(#[doc = $meaning] $name,)*
+        }
+
+        impl Cost {
+            /// Each piece and its price, in the order of [`Tally`].
+            pub const PRICES: [(Self, u64); [$($price),*].len()] = [$((Self::$name, $price)),*];
+        }
+    };
 }
 
-/// A budget, and how much of it has gone.
+// The prices are fitted to the sandbox's fuel by `cargo bench --bench fit_work`.
+costs! {
+    /// Starting up, and the caller's reading of the task.
+    Setup = 164_000,
+    /// A circle of the packing that the caller prints before the search.
+    SetupCircle = 76_000,
+    /// A circle of a start.
+    StartCircle = 2000,
+    /// A circle that is looked at for a removal, a split or a vacancy.
+    Probe = 50,
+    /// A local minimisation, with the move before it and the bookkeeping after it.
+    Minimisation = 6000,
+    /// A circle that is moved, loaded into the descent, read back and fingerprinted.
+    LoadedCircle = 600,
+    /// A step of the descent.
+    Step = 570,
+    /// A block of circles in a step.
+    StepBlock = 289,
+    /// The springs of a block in a step.
+    SpringBlock = 128,
+    /// A round of neighbours in a step.
+    Round = 135,
+    /// A block whose neighbours are listed.
+    ListedBlock = 600,
+    /// Two blocks that are compared for that list.
+    ComparedBlocks = 373,
+    /// A pair of circles that is listed.
+    ListedPair = 98,
+    /// A constraint that the finish considers.
+    TestedContact = 330,
+    /// A constraint in a step of the finish.
+    Contact = 2825,
+    /// An entry of a matrix that is factored.
+    FactorEntry = 365,
+    /// A product in that factorisation.
+    FactorProduct = 12,
+    /// A circle of a better packing, which the caller makes exact and prints.
+    ReportCircle = 21_400,
+}
+
+/// How often each [`Cost`] was incurred.
+pub type Tally = [u64; Cost::PRICES.len()];
+
+/// A budget, and what has been spent.
 #[derive(Debug)]
 pub struct Work {
-    spent: u64,
+    tally: Tally,
     budget: u64,
 }
 
 impl Work {
     pub fn new(budget: u64) -> Self {
-        Self { spent: 0, budget }
+        let tally = Tally::default();
+        Self { tally, budget }
     }
 
     #[inline(always)]
-    pub fn spend(&mut self, price: u64, count: usize) {
-        self.spent += price * count as u64;
+    pub fn spend(&mut self, cost: Cost, count: usize) {
+        self.tally[cost as usize] += count as u64;
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
     pub fn spent(&self) -> u64 {
-        self.spent
+        let priced = Cost::PRICES.iter().zip(self.tally);
+        priced.map(|((_, price), count)| price * count).sum()
     }
 
-    pub fn left(&self) -> u64 {
-        self.budget.saturating_sub(self.spent)
-    }
-
-    /// Runs `job` on a budget of its own, of at most `limit`.
-    pub fn capped<T>(&mut self, limit: u64, job: impl FnOnce(&mut Self) -> T) -> T {
-        let mut part = Self::new(limit.min(self.left()));
-        let result = job(&mut part);
-        self.spent += part.spent;
-        result
+    pub fn is_overdrawn(&self) -> bool {
+        self.spent() > self.budget
     }
 }

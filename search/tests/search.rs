@@ -1,7 +1,7 @@
 //! The search through its public interface, judged by the exact checker.
 
 use exact::{Instance, check, parse_number, snap, to_f64};
-use search::{Circle, Found, Problem, Task, polish, solve};
+use search::{Circle, Error, Found, Problem, Task, polish, solve};
 
 const BILLION: u64 = 1_000_000_000;
 
@@ -44,42 +44,46 @@ fn it_reaches_the_published_sums() {
     }
 }
 
+fn reports(task: &Task) -> Vec<Found> {
+    let mut reports = Vec::new();
+    let best = solve(task, &mut |found| reports.push(found.clone()));
+    assert_eq!(best, reports.last().cloned().ok_or(Error::Budget));
+    reports
+}
+
 #[test]
-fn every_shape_and_budget_gives_feasible_packings_that_only_improve() {
-    for width in ["1/20", "2/7", "1", "19/12", "20"] {
-        for (n, budget) in [
-            (1, 1),
-            (2, 1),
-            (3, 1),
-            (5, 1),
-            (21, 1),
-            (41, 20),
-            (99, 1),
-            (99, 60),
-            (333, 100),
-            (1000, 40),
-        ] {
-            let (task, mut last) = (
-                task(
-                    n,
-                    to_f64(&parse_number(width).unwrap()),
-                    budget * BILLION / 100,
-                ),
-                0.0,
-            );
-            let found = solve(&task, &mut |found| {
+fn every_shape_gives_feasible_packings_that_only_improve_with_the_budget() {
+    for (seed, width) in (0..).zip(["1/20", "2/7", "1", "19/12", "20"]) {
+        for n in [1, 2, 3, 5, 21, 41, 99, 333, 1000] {
+            let with_budget = |budget| {
+                let width = to_f64(&parse_number(width).unwrap());
+                reports(&Task {
+                    seed,
+                    ..task(n, width, budget)
+                })
+            };
+            let all = with_budget(BILLION / 50 + BILLION / 500 * n as u64);
+            assert!(!all.is_empty(), "n = {n}, W = {width}");
+            assert!(all.is_sorted_by(|a, b| a.sum < b.sum));
+            for (index, found) in all.iter().enumerate() {
                 assert_eq!(found.circles.len(), n);
                 assert_feasible(width, &found.circles);
-                assert!(found.sum > last);
-                last = found.sum;
-            });
-            assert_eq!(
-                found.ok().map(|found| found.sum),
-                Some(last),
-                "n = {n}, W = {width}"
-            );
+                assert_eq!(with_budget(found.work), all[..=index]);
+                assert_eq!(with_budget(found.work - 1), all[..index]);
+            }
         }
     }
+}
+
+#[test]
+fn a_task_out_of_range_is_an_error() {
+    let error = |n, width, budget| solve(&task(n, width, budget), &mut |_| ()).unwrap_err();
+    assert_eq!(error(0, 1.0, BILLION), Error::Circles(0));
+    assert_eq!(error(1001, 1.0, BILLION), Error::Circles(1001));
+    assert_eq!(error(5, 0.049, BILLION), Error::Width(0.049));
+    assert!(matches!(error(5, f64::NAN, BILLION), Error::Width(_)));
+    assert_eq!(error(5, 1.0, 0), Error::Budget);
+    assert_eq!(polish(1.0, &[]), Err(Error::Circles(0)));
 }
 
 #[test]
@@ -124,6 +128,12 @@ fn polish_restores_a_rounded_packing_in_its_order() {
 
 #[test]
 fn polish_leaves_a_saddle() {
+    for n in [4, 9, 16, 25, 100] {
+        let grid = exact::grid(&Instance::new(n, parse_number("3/2").unwrap()).unwrap());
+        let once = polish(1.5, &grid.to_floats()).unwrap();
+        let twice = polish(1.5, &once).unwrap();
+        assert!(sum(&twice) - sum(&once) < 1e-9, "n = {n}");
+    }
     let polished = polish(1.0, &[[0.25, 0.5, 0.25], [0.75, 0.5, 0.25]]).unwrap();
     assert!((sum(&polished) - (2.0 - 2f64.sqrt())).abs() < 1e-11);
 }

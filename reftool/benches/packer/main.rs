@@ -50,7 +50,7 @@ struct Options {
 fn main() -> Result<()> {
     let options = Options::parse();
     // Cargo starts a benchmark in its crate, but paths are typed from the checkout's root.
-    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+    std::env::set_current_dir(harness::root())?;
     let packers: Vec<_> = options
         .builds
         .iter()

@@ -1,76 +1,92 @@
-//! Four circles side by side, one in each vector lane.
+//! Eight circles side by side in fixed point, one in each 16-bit lane of a vector.
+//!
+//! A length is a whole number of ticks. Sixteen bits of ticks span only eight working units, so
+//! coordinates wrap around. The offset between two neighbours still comes out right, and that is all
+//! that a force depends on. A coarse coordinate, in cells, says where a circle really is.
 
-use std::ops::{Add, Mul, Sub};
+use std::array::from_fn;
 
-use wide::f32x4;
+use bytemuck::cast;
+use wide::{i16x8, u32x4, u64x2};
 
 use crate::geometry::Disk;
 
-pub const LANES: usize = 4;
+pub const LANES: usize = 8;
+/// Ticks in a working unit.
+pub const TICKS: f32 = 8192.0;
+/// A cell is 2 to this power ticks.
+pub const CELL_BITS: u32 = 8;
+/// Cells in a working unit.
+pub const CELLS: f32 = TICKS / (1 << CELL_BITS) as f32;
 
-/// The x, y and r of four circles, or of their forces or velocities.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Block {
-    pub x: f32x4,
-    pub y: f32x4,
-    pub r: f32x4,
+/// The x, y and r of eight circles, or of their gradients or velocities.
+pub type Block = [i16x8; 3];
+/// One circle's `[x, y, r, 0]`, which one load fetches.
+pub type Row = u64;
+
+/// A factor below 1 in size, for `mul_scale_round`, which divides its product by 2^15.
+pub fn factor(value: f32) -> i16x8 {
+    debug_assert!(value.abs() < 1.0);
+    i16x8::splat((value * 32768.0) as i16)
 }
 
-impl Block {
-    /// Lanes past the end of `disks` are zero.
-    pub fn from_disks(disks: &[Disk]) -> Self {
-        Self::from_rows(std::array::from_fn(|lane| {
-            let Disk { x, y, r } = disks.get(lane).copied().unwrap_or_default();
-            f32x4::from([x, y, r, 0.0])
-        }))
-    }
-
-    #[inline(always)]
-    pub fn new(x: f32x4, y: f32x4, r: f32x4) -> Self {
-        Self { x, y, r }
-    }
-
-    pub fn to_disks(self) -> [Disk; LANES] {
-        self.to_rows().map(|row| {
-            let [x, y, r, _] = row.to_array();
-            Disk { x, y, r }
-        })
-    }
-
-    /// From one `[x, y, r, _]` vector for each circle.
-    #[inline(always)]
-    pub fn from_rows(rows: [f32x4; LANES]) -> Self {
-        let [x, y, r, _] = f32x4::transpose(rows);
-        Self { x, y, r }
-    }
-
-    #[inline(always)]
-    pub fn to_rows(self) -> [f32x4; LANES] {
-        f32x4::transpose([self.x, self.y, self.r, f32x4::ZERO])
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x4 {
-        self.x * other.x + self.y * other.y + self.r * other.r
-    }
-}
-
-/// The sum of the lanes, in an order that is the same on every target.
-pub fn total(lanes: f32x4) -> f32 {
-    let [a, b, c, d] = lanes.to_array();
-    (a + b) + (c + d)
-}
-
-macro_rules! componentwise {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Block {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self { x: self.x.$method(other.x), y: self.y.$method(other.y), r: self.r.$method(other.r) }
-            }
+/// The ticks of up to eight circles, and the cells of their centres. Other lanes are zero.
+pub fn from_disks(disks: &[Disk]) -> (Block, [i16x8; 2]) {
+    let (mut ticks, mut cells) = (Block::default(), [i16x8::ZERO; 2]);
+    for (lane, disk) in disks.iter().enumerate() {
+        let whole = [disk.x, disk.y, disk.r].map(|length| (length * TICKS) as i32);
+        for (lanes, value) in ticks.iter_mut().zip(whole) {
+            lanes.as_mut_array()[lane] = value as i16;
         }
-    )*};
+        for (lanes, value) in cells.iter_mut().zip(whole) {
+            lanes.as_mut_array()[lane] = (value >> CELL_BITS) as i16;
+        }
+    }
+    (ticks, cells)
 }
-componentwise!(Add add, Sub sub, Mul mul);
+
+/// The circles, whose centres must lie within four working units of their `cells`.
+pub fn to_disks(ticks: &Block, cells: &[i16x8; 2]) -> [Disk; LANES] {
+    from_fn(|lane| {
+        let [x, y] = [0, 1].map(|axis| {
+            let origin = i32::from(cells[axis].as_array()[lane]) << CELL_BITS;
+            origin + i32::from(ticks[axis].as_array()[lane].wrapping_sub(origin as i16))
+        });
+        let r = ticks[2].as_array()[lane].into();
+        let [x, y, r] = [x, y, r].map(|ticks| ticks as f32 * TICKS.recip());
+        Disk { x, y, r }
+    })
+}
+
+#[inline(always)]
+pub fn to_rows([x, y, r]: Block) -> [Row; LANES] {
+    let zero = i16x8::ZERO;
+    let centres: [u32x4; 2] = cast([x.interleave_low(y), x.interleave_high(y)]);
+    let radii: [u32x4; 2] = cast([r.interleave_low(zero), r.interleave_high(zero)]);
+    let four = |half: usize| {
+        let (centres, radii) = (centres[half], radii[half]);
+        [
+            centres.interleave_low(radii),
+            centres.interleave_high(radii),
+        ]
+    };
+    cast([four(0), four(1)])
+}
+
+#[inline(always)]
+pub fn from_rows(row_of: impl Fn(usize) -> Row) -> Block {
+    let lanes = |lane: usize| cast::<_, i16x8>([row_of(lane), 0]);
+    let two = |first: usize| cast::<_, u32x4>(lanes(first).interleave_low(lanes(first + 1)));
+    let (a, b, c, d) = (two(0), two(2), two(4), two(6));
+    let [low_centres, high_centres, low_radii, high_radii]: [u64x2; 4] = cast([
+        a.interleave_low(b),
+        c.interleave_low(d),
+        a.interleave_high(b),
+        c.interleave_high(d),
+    ]);
+    cast([
+        low_centres.interleave_low(high_centres),
+        low_centres.interleave_high(high_centres),
+        low_radii.interleave_low(high_radii),
+    ])
+}

@@ -1,79 +1,138 @@
 //! The inner loop: how overlaps push on centres and radii.
+//!
+//! Two circles at distance d, whose radii add up to R, overlap by (R^2 - d^2) / 4. Near a contact
+//! of unit circles that is R - d, and it needs no square root and no division.
 
-use wide::f32x4;
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
+use wide::{f32x4, i16x8};
 
-use super::block::{Block, LANES};
-use super::neighbours::{FIRST_SPARE_ROW, ROWS, Round};
+use super::block::{Block, CELL_BITS, CELLS, LANES, Row, TICKS, from_rows, to_rows};
 use crate::geometry::Container;
 
-/// Stands for the distance of coincident centres, so that no NaN arises.
-const LEAST_DISTANCE: f32 = 1e-6;
-const FAR_AWAY: f32 = 1e6;
+/// A gradient counts this many steps to a working unit, which is what the products come out in.
+pub const GRADIENT_STEPS: f32 = TICKS / 2.0;
+/// A circle this far from a wall cannot reach it before its neighbours are listed anew.
+const WALL_RANGE: f32 = 2.5;
 
-/// Circles as `[x, y, r, 0]` rows, which one load gathers and one store scatters.
-pub struct Tables {
-    positions: [f32x4; ROWS],
-    /// What each circle has received as a partner; zero between passes.
-    reactions: [f32x4; ROWS],
+/// Where a circle's row lies in the [`Table`], in bytes.
+pub type Address = u16;
+/// One neighbour for each of a block's circles.
+pub type Round = [Address; LANES];
+
+/// Every [`Address`] lies within this many blocks, so fetching a row needs no bounds check.
+const TABLE_BLOCKS: usize = (1 << Address::BITS) / size_of::<[Row; LANES]>() + 1;
+/// The block of the two ghosts, which fill the unused lanes of rounds.
+const GHOSTS: usize = TABLE_BLOCKS - 2;
+
+pub const fn address(circle: usize) -> Address {
+    (circle * size_of::<Row>()) as Address
 }
 
-impl Tables {
-    pub fn new() -> Box<Self> {
-        let mut positions = [f32x4::ZERO; ROWS];
-        positions[FIRST_SPARE_ROW..].fill(f32x4::from([FAR_AWAY, 0.0, 0.0, 0.0]));
-        Box::new(Self {
-            positions,
-            reactions: [f32x4::ZERO; ROWS],
-        })
+/// For each circle, a ghost that is too far off along x to touch it. Ghosts have radius -1, and lie
+/// half a wrap apart.
+pub fn ghosts(x: i16x8) -> Round {
+    let [at_zero, opposite] =
+        [0, 1].map(|lane| i16x8::splat(address(GHOSTS * LANES + lane) as i16));
+    let is_near_zero = (x + i16x8::splat(1 << 14)).simd_gt(i16x8::splat(-1));
+    cast(is_near_zero.select(opposite, at_zero))
+}
+
+/// A copy of every circle as a row, for its neighbours to fetch.
+pub struct Table(Box<[[Row; LANES]; TABLE_BLOCKS]>);
+
+impl Table {
+    pub fn new() -> Self {
+        let mut table = Self(bytemuck::zeroed_box());
+        let x = i16x8::from([0, i16::MIN, 0, 0, 0, 0, 0, 0]);
+        table.place(GHOSTS, [x, i16x8::ZERO, i16x8::splat(-TICKS as i16)]);
+        table
     }
 
     #[inline(always)]
     pub fn place(&mut self, index: usize, block: Block) {
-        self.positions.as_chunks_mut().0[index % (ROWS / LANES)] = block.to_rows();
+        self.0[index] = to_rows(block);
     }
 
-    /// The gradient that a block gets from its walls and its own rounds. Partners get their share
-    /// through [`Self::add_reactions`]. With `MEASURE`, the squared overlaps are added to `squares`.
+    /// Adds what a block's neighbours give to its gradient, and shows each overlap to `measure`.
     #[inline(always)]
-    pub fn gradient<const MEASURE: bool>(
-        &mut self,
-        container: &Container,
-        own: Block,
+    pub fn add_gradient(
+        &self,
+        [x, y, r]: Block,
         rounds: &[Round],
-        squares: &mut f32x4,
-    ) -> Block {
-        let mut force = |overlap: f32x4| {
-            let force = overlap.fast_max(f32x4::ZERO);
-            if MEASURE {
-                *squares += force * force;
-            }
-            force
-        };
-        let side = force(own.x.abs() + own.r - container.half_width);
-        let end = force(own.y.abs() + own.r - container.half_height);
-        let mut gradient = Block::new(side.flipsign(own.x), end.flipsign(own.y), side + end);
+        gradient: &mut Block,
+        mut measure: impl FnMut(i16x8),
+    ) {
+        let bytes: &[u8] = cast_slice(&self.0[..]);
+        let row =
+            |address: Address| pod_read_unaligned(&bytes[address.into()..][..size_of::<Row>()]);
+        // The square of a length in ticks comes out as a quarter of the square, in ticks.
+        let square = |length: i16x8| length.mul_scale_round(length).cast_unsigned();
         for round in rounds {
-            let rows = round.map(|row| usize::from(row) % ROWS);
-            let other = Block::from_rows(rows.map(|row| self.positions[row]));
-            let (dx, dy) = (other.x - own.x, other.y - own.y);
-            let distance = (dx * dx + dy * dy).sqrt();
-            let distance = distance.fast_max(f32x4::splat(LEAST_DISTANCE));
-            let overlap = force(own.r + other.r - distance);
-            let slope = overlap / distance;
-            let push = Block::new(slope * dx, slope * dy, overlap);
-            gradient = gradient + push;
-            for (row, reaction) in rows.into_iter().zip(push.to_rows()) {
-                self.reactions[row] += reaction;
+            let other = from_rows(|lane| row(round[lane]));
+            let (dx, dy, reach) = (other[0] - x, other[1] - y, other[2] + r);
+            let apart = square(dx).saturating_add(square(dy));
+            let overlap = square(reach).saturating_sub(apart).cast_signed();
+            measure(overlap);
+            for (sum, length) in gradient.iter_mut().zip([dx, dy, reach]) {
+                *sum += overlap.mul_scale_round(length);
             }
+        }
+    }
+}
+
+/// The walls, as wrapped coordinates can see them.
+///
+/// Each circle is held in a small box around an anchor. The anchor is the circle's own cell, unless
+/// that is near a wall: then it lies further in, so that the small box ends at the wall.
+pub struct Walls {
+    /// For each axis: the furthest cell of an anchor, and the half side of the small box in ticks.
+    last_anchor: [i16x8; 2],
+    half_side: [i16x8; 2],
+}
+
+impl Walls {
+    pub fn new(container: &Container) -> Self {
+        let halves = [container.half_width, container.half_height];
+        let last = halves.map(|half| ((half - WALL_RANGE).max(0.0) * CELLS) as i16);
+        let beyond = |axis: usize| (halves[axis] - f32::from(last[axis]) / CELLS) * TICKS;
+        Self {
+            last_anchor: last.map(i16x8::splat),
+            half_side: [0, 1].map(|axis| i16x8::splat(beyond(axis).round() as i16)),
+        }
+    }
+
+    /// The anchors, in ticks, of circles in these cells.
+    pub fn anchors(&self, cells: &[i16x8; 2]) -> [i16x8; 2] {
+        let last = &self.last_anchor;
+        [0, 1].map(|axis| cells[axis].min(last[axis]).max(-last[axis]) << CELL_BITS)
+    }
+
+    /// What the walls give to a block's gradient. Each overlap is shown to `measure`.
+    #[inline(always)]
+    pub fn gradient(
+        &self,
+        at: Block,
+        anchors: &[i16x8; 2],
+        mut measure: impl FnMut(i16x8),
+    ) -> Block {
+        let mut gradient = Block::default();
+        for axis in 0..2 {
+            let offset = at[axis] - anchors[axis];
+            let reach = offset.unsigned_abs() + at[2].cast_unsigned();
+            let overlap = reach
+                .saturating_sub(self.half_side[axis].cast_unsigned())
+                .cast_signed();
+            measure(overlap);
+            let (force, is_negative) = (overlap >> 1, offset >> 15);
+            gradient[axis] = (force ^ is_negative) - is_negative;
+            gradient[2] += force;
         }
         gradient
     }
+}
 
-    /// Completes a block's gradient, once every block has had its turn.
-    #[inline(always)]
-    pub fn add_reactions(&mut self, index: usize, own: Block) -> Block {
-        let rows = &mut self.reactions.as_chunks_mut().0[index % (ROWS / LANES)];
-        let reaction = Block::from_rows(std::mem::take(rows));
-        Block::new(own.x - reaction.x, own.y - reaction.y, own.r + reaction.r)
-    }
+/// The squares of eight overlaps, added in pairs.
+#[inline(always)]
+pub fn squares(overlap: i16x8) -> f32x4 {
+    f32x4::from_i32x4(overlap.dot(overlap))
 }

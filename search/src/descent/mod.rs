@@ -1,4 +1,4 @@
-//! Soft circles under pressure, relaxed by the heavy-ball method (Polyak, 1964) in four `f32` lanes.
+//! Soft circles under pressure, relaxed by the heavy-ball method (Polyak, 1964) in fixed point.
 //!
 //! The energy is sum(overlap^2) / 2 - pressure x sum(r). As the pressure falls, its minima tend to
 //! the local optima of the packing problem.
@@ -9,59 +9,62 @@ mod neighbours;
 #[cfg(test)]
 mod tests;
 
-use wide::f32x4;
+use wide::{f32x4, i16x8, i32x4};
 
-pub use self::block::total;
-use self::block::{Block, LANES};
-use self::forces::Tables;
-use self::neighbours::Neighbours;
-use crate::fingerprint::Fingerprint;
+use self::block::{Block, CELL_BITS, CELLS, LANES, TICKS, factor};
+use self::forces::{GRADIENT_STEPS, Table, Walls, ghosts, squares};
+use self::neighbours::{Neighbours, list_pairs};
 use crate::geometry::{Container, Disk};
 use crate::settings::{
-    CENTRE_RATE, DRIFT_LIMIT, RADIUS_CURVATURE, RADIUS_RATE, STEPS_BETWEEN_DRIFT_CHECKS,
+    CENTRE_RATE, DRIFT_LIMIT, LOOSE_DRIFT_LIMIT, OUTER_LAYER, RADII, RADIUS_CURVATURE, RADIUS_RATE,
+    SKIN, STEPS_BETWEEN_DRIFT_CHECKS, WALL_MARGIN,
 };
-use crate::work::{Work, cost};
+use crate::work::{Cost, Work};
+
+/// A velocity has this many bits more than a gradient, or damping would round to nothing.
+const VELOCITY_BITS: u32 = 2;
+const VELOCITY_STEPS: f32 = GRADIENT_STEPS * (1 << VELOCITY_BITS) as f32;
 
 /// One spell of relaxation.
 #[derive(Debug, Clone, Copy)]
 pub struct Stage {
     pub pressure: f32,
-    /// The share of its velocity that a circle loses in each step.
+    /// The part of its velocity that a circle loses in each step.
     pub damping: f32,
     pub steps: usize,
-    /// Pairs with a wider gap are ignored.
-    pub skin: f32,
 }
 
 impl Stage {
-    pub const fn new(pressure: f32, damping: f32, steps: usize, skin: f32) -> Self {
+    pub const fn new(pressure: f32, damping: f32, steps: usize) -> Self {
         Self {
             pressure,
             damping,
             steps,
-            skin,
         }
     }
 }
 
-/// The state of four circles.
+/// The state of eight circles.
 #[derive(Default, Clone, Copy)]
 struct BlockState {
     at: Block,
     velocity: Block,
-    gradient: Block,
-    /// All ones in the lanes that hold a circle.
-    live: f32x4,
+    /// 1 in the lanes that hold a circle.
+    live: i16x8,
+    /// The centres and radii when the neighbours were listed, and the anchors for [`Walls`].
+    cells: [i16x8; 2],
+    listed_radii: i16x8,
+    anchors: [i16x8; 2],
 }
 
 pub struct Descent {
     container: Container,
     states: Vec<BlockState>,
-    tables: Box<Tables>,
-    neighbours: Neighbours,
-    /// Where the circles stood, and the skin, when their pairs were listed.
-    listed: Vec<Block>,
-    skin: Option<f32>,
+    table: Table,
+    walls: Walls,
+    neighbours: Vec<Neighbours>,
+    /// The rounds of all blocks together.
+    round_count: usize,
 }
 
 impl Descent {
@@ -69,38 +72,47 @@ impl Descent {
         Self {
             container,
             states: Vec::new(),
-            tables: Tables::new(),
-            neighbours: Neighbours::default(),
-            listed: Vec::new(),
-            skin: None,
+            table: Table::new(),
+            walls: Walls::new(&container),
+            neighbours: Vec::new(),
+            round_count: 0,
         }
     }
 
-    /// Sets the container's n circles down, at rest.
-    pub fn load(&mut self, disks: &[Disk]) {
+    /// Sets the container's n circles down at rest, in an order of its own.
+    pub fn load(&mut self, disks: &[Disk], work: &mut Work) {
         debug_assert_eq!(disks.len(), self.container.n);
-        self.states.clear();
-        for (index, four) in disks.chunks(LANES).enumerate() {
-            let at = Block::from_disks(four);
-            let live = f32x4::from([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat(four.len() as f32));
-            self.tables.place(index, at);
-            self.states.push(BlockState {
-                at,
-                live,
-                ..BlockState::default()
-            });
+        work.spend(Cost::LoadedCircle, disks.len());
+        // Circles at a wall have fewer neighbours, so blocks of them alone take fewer rounds.
+        let mut ordered = disks.to_vec();
+        let mut outer = 0;
+        for index in 0..ordered.len() {
+            let disk = &mut ordered[index];
+            self.container.confine(disk, WALL_MARGIN);
+            disk.r = disk.r.clamp(RADII.0, RADII.1);
+            if self.container.wall_gap(disk.x, disk.y) < OUTER_LAYER {
+                ordered.swap(index, outer);
+                outer += 1;
+            }
         }
-        self.skin = None;
+        self.states.clear();
+        for (index, eight) in ordered.chunks(LANES).enumerate() {
+            let mut state = BlockState::default();
+            (state.at, state.cells) = block::from_disks(eight);
+            state.live = std::array::from_fn(|lane| i16::from(lane < eight.len())).into();
+            self.table.place(index, state.at);
+            self.states.push(state);
+        }
+        self.list_neighbours(work);
     }
 
     pub fn disks(&self) -> Vec<Disk> {
-        let disks = self.states.iter().flat_map(|state| state.at.to_disks());
-        disks.take(self.container.n).collect()
-    }
-
-    pub fn fingerprint(&self) -> Fingerprint {
-        let states = self.states.iter();
-        Fingerprint::of(states.map(|state| (state.at.x, state.at.y, state.live)))
+        let mut disks = Vec::with_capacity(LANES * self.states.len());
+        for state in &self.states {
+            disks.extend(block::to_disks(&state.at, &state.cells));
+        }
+        disks.truncate(self.container.n);
+        disks
     }
 
     pub fn relax(&mut self, stage: &Stage, work: &mut Work) {
@@ -115,78 +127,137 @@ impl Descent {
 
     /// The sum of the radii less n, less `weight` x sum(overlap^2) / `pressure`.
     ///
-    /// At a minimum, a weight of 1 gives the feasible sum to first order. A weight of 1/2 gives
-    /// the energy, which is too high in proportion to the pressure, but steadier short of a minimum.
-    pub fn estimate(&mut self, pressure: f32, weight: f32, work: &mut Work) -> f32 {
-        let squares = total(self.gradients::<true>(work));
-        let mut excess = f32x4::ZERO;
-        for (index, state) in self.states.iter_mut().enumerate() {
-            state.gradient = self.tables.add_reactions(index, state.gradient);
-            excess += (state.at.r - 1.0) & state.live;
+    /// At a minimum, a weight of 1 gives the feasible sum to first order. A weight of 1/2 gives the
+    /// energy, which is too high in proportion to the pressure, but steadier short of a minimum.
+    pub fn estimate(&self, pressure: f32, weight: f32, work: &mut Work) -> f32 {
+        let (mut at_walls, mut in_pairs) = (f32x4::ZERO, f32x4::ZERO);
+        for (state, neighbours) in self.states.iter().zip(&self.neighbours) {
+            let measure = |overlap| at_walls += squares(overlap);
+            let unused = &mut self.walls.gradient(state.at, &state.anchors, measure);
+            let measure = |overlap| in_pairs += squares(overlap);
+            self.table
+                .add_gradient(state.at, neighbours.rounds(), unused, measure);
         }
-        total(excess) - weight * squares / pressure
+        self.count_pass(work);
+        // Each pair was seen from both sides. The lanes are added in one order on every target.
+        let [a, b, c, d] = (at_walls + in_pairs * 0.5).to_array();
+        let squares = ((a + b) + (c + d)) / (TICKS * TICKS);
+        let excess = self.radius_ticks() - self.container.n as i32 * TICKS as i32;
+        excess as f32 / TICKS - weight * squares / pressure
+    }
+
+    /// The sum of the radii.
+    #[inline(always)]
+    fn radius_ticks(&self) -> i32 {
+        let sums = self.states.iter().map(|state| state.at[2].dot(state.live));
+        sums.fold(i32x4::ZERO, |total, sum| total + sum)
+            .reduce_add()
     }
 
     fn run<const SPRINGS: bool>(&mut self, stage: &Stage, stiffness: f32, work: &mut Work) {
-        let centre_rate = f32x4::splat(CENTRE_RATE);
-        let radius_rate = f32x4::splat(RADIUS_RATE / (RADIUS_CURVATURE + stiffness));
-        let rate = Block::new(centre_rate, centre_rate, radius_rate);
-        let (momentum, springs) = (f32x4::splat(1.0 - stage.damping), f32x4::splat(stiffness));
-        let momentum = Block::new(momentum, momentum, momentum);
-        // What makes every radius grow: the pressure, and the springs' pull towards the mean.
-        let mut lift = f32x4::splat(stage.pressure + stiffness);
-        for step in 0..stage.steps {
-            if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 {
-                self.refresh_pairs(stage.skin, work);
-            }
-            self.gradients::<false>(work);
-            let mut pulls = f32x4::ZERO;
-            for (index, state) in self.states.iter_mut().enumerate() {
-                let mut gradient = self.tables.add_reactions(index, state.gradient);
-                if SPRINGS {
-                    let pull = state.at.r * springs;
-                    pulls += pull;
-                    gradient.r += pull;
-                }
-                gradient.r = (gradient.r - lift) & state.live;
-                state.velocity = state.velocity * momentum - gradient * rate;
-                state.at = state.at + state.velocity;
-                self.tables.place(index, state.at);
-            }
+        let radius_rate = RADIUS_RATE / (RADIUS_CURVATURE + stiffness);
+        let rates = [CENTRE_RATE, CENTRE_RATE, radius_rate];
+        let rates = rates.map(|rate| factor(rate * TICKS / VELOCITY_STEPS));
+        let momentum = factor(1.0 - stage.damping);
+        let pressure = i16x8::splat((stage.pressure * VELOCITY_STEPS).round() as i16);
+        // Halved to fit a factor, and applied to twice the length.
+        let springs = factor(stiffness / 2.0 * GRADIENT_STEPS / TICKS);
+        let [least, most] = [RADII.0, RADII.1].map(|r| i16x8::splat((r * TICKS) as i16));
+        let steepest = i16x8::splat(i16::MAX >> VELOCITY_BITS);
+        let drift_limit = if SPRINGS {
+            LOOSE_DRIFT_LIMIT
+        } else {
+            DRIFT_LIMIT
+        };
+
+        for step in 1..=stage.steps {
+            let mut mean = i16x8::ZERO;
             if SPRINGS {
-                lift = f32x4::splat(stage.pressure + total(pulls) / self.container.n as f32);
+                mean = i16x8::splat((self.radius_ticks() / self.container.n as i32) as i16);
             }
+            for (state, neighbours) in self.states.iter_mut().zip(&self.neighbours) {
+                let mut at = state.at;
+                // 1. The gradient of the overlaps and the springs.
+                let mut gradient = self.walls.gradient(at, &state.anchors, |_| ());
+                self.table
+                    .add_gradient(at, neighbours.rounds(), &mut gradient, |_| ());
+                if SPRINGS {
+                    gradient[2] += ((at[2] - mean) << 1u32)
+                        .mul_scale_round(springs)
+                        .max(-steepest);
+                }
+                gradient[2] = gradient[2].min(steepest);
+                let mut gradient = gradient.map(|lanes| lanes << VELOCITY_BITS);
+                gradient[2] = gradient[2].saturating_sub(pressure);
+
+                // 2. The heavy-ball step.
+                for axis in 0..3 {
+                    let velocity = &mut state.velocity[axis];
+                    *velocity = velocity
+                        .mul_scale_round(momentum)
+                        .saturating_sub(gradient[axis]);
+                    at[axis] += velocity.mul_scale_round(rates[axis]);
+                }
+                at[2] = at[2].max(least).min(most * state.live);
+                state.at = at;
+            }
+            // 3. Only now do the neighbours see the step.
+            for (index, state) in self.states.iter().enumerate() {
+                self.table.place(index, state.at);
+            }
+            self.count_pass(work);
+            if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 && self.has_drifted(drift_limit) {
+                self.list_neighbours(work);
+            }
+        }
+        if SPRINGS {
+            work.spend(Cost::SpringBlock, stage.steps * self.states.len());
         }
     }
 
     #[inline(always)]
-    fn gradients<const MEASURE: bool>(&mut self, work: &mut Work) -> f32x4 {
-        let mut squares = f32x4::ZERO;
-        for (state, rounds) in self.states.iter_mut().zip(&self.neighbours.rounds) {
-            let (tables, container) = (&mut self.tables, &self.container);
-            state.gradient = tables.gradient::<MEASURE>(container, state.at, rounds, &mut squares);
-        }
-        work.spend(cost::ROUND, self.neighbours.round_count);
-        work.spend(cost::STEP_BLOCK, self.states.len());
-        squares
+    fn count_pass(&self, work: &mut Work) {
+        work.spend(Cost::Step, 1);
+        work.spend(Cost::StepBlock, self.states.len());
+        work.spend(Cost::Round, self.round_count);
     }
 
-    fn refresh_pairs(&mut self, skin: f32, work: &mut Work) {
-        if self.skin == Some(skin) && !self.has_drifted(skin * DRIFT_LIMIT, work) {
-            return;
+    fn list_neighbours(&mut self, work: &mut Work) {
+        let half_cell = i16x8::splat(1 << (CELL_BITS - 1));
+        let growth = i16x8::splat((SKIN / 2.0 * CELLS) as i16);
+        let mut grown = Vec::with_capacity(self.states.len());
+        self.neighbours.clear();
+        for state in &mut self.states {
+            for (cell, at) in state.cells.iter_mut().zip(state.at) {
+                *cell += (at - (*cell << CELL_BITS) + half_cell) >> CELL_BITS;
+            }
+            state.anchors = self.walls.anchors(&state.cells);
+            let r = ((state.at[2] + half_cell) >> CELL_BITS) + growth;
+            grown.push([state.cells[0], state.cells[1], r]);
+            state.listed_radii = state.at[2];
+            self.neighbours.push(Neighbours::new(ghosts(state.at[0])));
         }
-        self.listed.clear();
-        self.listed.extend(self.states.iter().map(|state| state.at));
-        self.neighbours
-            .rebuild(&self.listed, self.container.n, skin, work);
-        self.skin = Some(skin);
+        list_pairs(&grown, self.container.n, &mut self.neighbours, work);
+        work.spend(Cost::ListedBlock, self.states.len());
+        self.round_count = self.neighbours.iter().map(|list| list.rounds().len()).sum();
     }
 
-    fn has_drifted(&self, limit: f32, work: &mut Work) -> bool {
-        work.spend(cost::DRIFT_BLOCK, self.states.len());
-        let pairs = self.states.iter().zip(&self.listed);
-        let drifts = pairs.map(|(state, &then)| state.at - then);
-        let most = drifts.fold(f32x4::ZERO, |most, drift| most.fast_max(drift.dot(drift)));
-        most.simd_gt(f32x4::splat(limit * limit)).any()
+    /// Whether some circle has moved or grown by too much of the skin since it was listed.
+    fn has_drifted(&self, limit: f32) -> bool {
+        let mut most = i16x8::ZERO;
+        for BlockState {
+            at,
+            cells,
+            live,
+            listed_radii,
+            ..
+        } in &self.states
+        {
+            let [dx, dy] = [0, 1].map(|axis| (at[axis] - (cells[axis] << CELL_BITS)).abs());
+            let growth = (at[2] - listed_radii) * live;
+            most = most.max(dx.max(dy).saturating_add(growth));
+        }
+        most.simd_gt(i16x8::splat((SKIN * limit * TICKS) as i16))
+            .any()
     }
 }

@@ -1,39 +1,25 @@
-//! The vector kernels against plain loops over every pair.
+//! The fixed-point kernels against plain loops over every pair, in floats.
 
-use super::neighbours::FIRST_SPARE_ROW;
+use super::forces::address;
 use super::*;
 use crate::Problem;
 use crate::random::Random;
 
-const SKIN: f32 = 0.4;
-
-/// Random overlapping circles, loaded and listed.
+/// Random overlapping circles, loaded, with the descent's own order and rounding.
 fn cases() -> impl Iterator<Item = (Vec<Disk>, Descent)> {
-    let sizes = [
-        (1, 1.0),
-        (2, 2.0),
-        (7, 0.3),
-        (26, 1.0),
-        (64, 1.5),
-        (65, 20.0),
-        (131, 0.05),
-        (1000, 20.0),
-    ];
-    sizes.into_iter().map(|(n, width)| {
-        let (container, mut rng) = (
-            Container::new(Problem { n, width }).unwrap(),
-            Random::new(n as u64),
-        );
-        let disk = |_| Disk {
-            x: rng.around(container.half_width),
-            y: rng.around(container.half_height),
-            r: rng.uniform((0.1, 2.0)),
-        };
-        let disks: Vec<Disk> = (0..n).map(disk).collect();
+    let sizes = [1, 2, 7, 26, 64, 65, 131, 1000];
+    let widths = [20.0, 2.0, 0.3, 1.0, 1.5, 20.0, 0.05, 20.0];
+    sizes.into_iter().zip(widths).map(|(n, width)| {
+        let container = Container::new(Problem { n, width }).unwrap();
+        let (rng, work) = (&mut Random::new(n as u64), &mut Work::new(0));
+        let mut disks = crate::starts::start(&container, &[], rng, work);
+        rng.shake(&mut disks, 0.5);
+        for disk in &mut disks {
+            disk.r = rng.uniform((0.1, 1.5));
+        }
         let mut descent = Descent::new(container);
-        descent.load(&disks);
-        descent.refresh_pairs(SKIN, &mut Work::new(0));
-        (disks, descent)
+        descent.load(&disks, work);
+        (descent.disks(), descent)
     })
 }
 
@@ -42,45 +28,60 @@ fn plain_forces(container: &Container, disks: &[Disk]) -> (f64, Vec<[f64; 3]>) {
     let circles: Vec<[f64; 3]> = disks.iter().map(Disk::widened).collect();
     let (mut squares, mut gradient) = (0.0, vec![[0.0; 3]; disks.len()]);
     for (own, gradient) in circles.iter().zip(&mut gradient) {
-        for (axis, half) in [container.half_width, container.half_height]
-            .into_iter()
-            .enumerate()
-        {
-            let overlap = (own[axis].abs() + own[2] - f64::from(half)).max(0.0);
+        for (axis, half) in <[f64; 2]>::from(container.half_sides()).iter().enumerate() {
+            let overlap = (own[axis].abs() + own[2] - half).max(0.0);
             squares += overlap * overlap;
             gradient[axis] += overlap * own[axis].signum();
             gradient[2] += overlap;
         }
         for other in circles.iter().filter(|&other| other != own) {
-            let (dx, dy) = (other[0] - own[0], other[1] - own[1]);
-            let overlap = (own[2] + other[2] - dx.hypot(dy)).max(0.0);
+            let (dx, dy, reach) = (other[0] - own[0], other[1] - own[1], other[2] + own[2]);
+            let overlap = (reach * reach - dx * dx - dy * dy).max(0.0) / 4.0;
             squares += overlap * overlap / 2.0;
-            gradient[0] += overlap * dx / dx.hypot(dy);
-            gradient[1] += overlap * dy / dx.hypot(dy);
-            gradient[2] += overlap;
+            for (sum, length) in gradient.iter_mut().zip([dx, dy, reach]) {
+                *sum += overlap * length / 2.0;
+            }
         }
     }
     (squares, gradient)
 }
 
+fn assert_plain_energy(descent: &Descent) {
+    let work = &mut Work::new(0);
+    let disks = descent.disks();
+    let (squares, _) = plain_forces(&descent.container, &disks);
+    let excess: f64 = disks.iter().map(|disk| f64::from(disk.r) - 1.0).sum();
+    let error = f64::from(descent.estimate(0.5, 1.0, work)) - (excess - 2.0 * squares);
+    assert!(error.abs() < 1e-3 * (1.0 + squares), "{error}");
+}
+
 #[test]
-fn the_kernel_gives_the_plain_energy_and_gradient() {
-    for (disks, mut descent) in cases() {
-        let (squares, gradient) = plain_forces(&descent.container, &disks);
-        let excess: f64 = disks.iter().map(|disk| f64::from(disk.r) - 1.0).sum();
-        // Twice, since a pass must leave the tables clean for the next.
-        for _ in 0..2 {
-            let estimate = f64::from(descent.estimate(0.5, 1.0, &mut Work::new(0)));
-            assert!((estimate - (excess - 2.0 * squares)).abs() < 1e-5 * (1.0 + squares));
-            let found = descent
-                .states
-                .iter()
-                .flat_map(|state| state.gradient.to_disks());
-            for (found, expected) in found.zip(&gradient) {
-                let errors = [0, 1, 2].map(|i| (found.widened()[i] - expected[i]).abs());
+fn the_kernel_gives_the_plain_energy_before_and_after_a_descent() {
+    for (_, mut descent) in cases() {
+        assert_plain_energy(&descent);
+        descent.relax(&Stage::new(0.3, 0.05, 200), &mut Work::new(0));
+        assert_plain_energy(&descent);
+    }
+}
+
+#[test]
+fn the_kernel_gives_the_plain_gradient() {
+    for (disks, descent) in cases() {
+        let (_, expected) = plain_forces(&descent.container, &disks);
+        for (circle, expected) in expected.iter().enumerate() {
+            let (state, list) = (
+                descent.states[circle / LANES],
+                descent.neighbours[circle / LANES],
+            );
+            let mut found = descent.walls.gradient(state.at, &state.anchors, |_| ());
+            descent
+                .table
+                .add_gradient(state.at, list.rounds(), &mut found, |_| ());
+            for (lanes, expected) in found.iter().zip(expected) {
+                let found = f32::from(lanes.as_array()[circle % LANES]) / GRADIENT_STEPS;
                 assert!(
-                    errors.iter().all(|&error| error < 1e-4),
-                    "{found:?} {expected:?}"
+                    (f64::from(found) - expected).abs() < 1e-3,
+                    "{found} {expected}"
                 );
             }
         }
@@ -88,22 +89,18 @@ fn the_kernel_gives_the_plain_energy_and_gradient() {
 }
 
 #[test]
-fn every_near_pair_is_listed_once() {
+fn each_near_circle_is_listed_once() {
     for (disks, descent) in cases() {
-        let mut listed = std::collections::HashSet::new();
-        for (block, rounds) in descent.neighbours.rounds.iter().enumerate() {
-            for (lane, partner) in rounds.iter().flat_map(|round| round.iter().enumerate()) {
-                let (owner, partner) = (LANES * block + lane, usize::from(*partner));
-                assert!(
-                    partner >= FIRST_SPARE_ROW
-                        || listed.insert((owner.min(partner), owner.max(partner)))
-                );
-            }
-        }
-        for (second, &b) in disks.iter().enumerate() {
-            for (first, a) in disks[..second].iter().enumerate() {
-                let gap = (a.x - b.x).hypot(a.y - b.y) - a.r - b.r;
-                assert!(gap >= SKIN || listed.contains(&(first, second)));
+        for (own, a) in disks.iter().enumerate() {
+            let rounds = descent.neighbours[own / LANES].rounds();
+            for (other, b) in disks.iter().enumerate() {
+                let is_other = |round: &&forces::Round| round[own % LANES] == address(other);
+                let listed = rounds.iter().filter(is_other).count();
+                // Centres and radii are rounded to cells, which blurs the skin by a few of them.
+                let beyond = (a.x - b.x).hypot(a.y - b.y) - a.r - b.r - SKIN;
+                if beyond.abs() > 4.0 / CELLS {
+                    assert_eq!(listed, usize::from(beyond < 0.0 && own != other));
+                }
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use super::cholesky::Envelope;
 use crate::geometry::{Circle, Container};
-use crate::work::{Work, cost};
+use crate::settings::CONTACT_SKIN;
+use crate::work::{Cost, Work};
 
 /// Rounding can take a gap to zero; Newton's method divides by it.
 const LEAST_GAP: f64 = 1e-16;
@@ -30,14 +31,9 @@ pub struct Contact {
     pub force: f64,
 }
 
-/// The constraints with a gap under `skin`. The circles must be sorted along `axis`.
-pub fn near_contacts(
-    container: &Container,
-    circles: &[Circle],
-    axis: usize,
-    skin: f64,
-    work: &mut Work,
-) -> Vec<Contact> {
+/// The constraints with a gap under [`CONTACT_SKIN`]. The circles must be sorted along the
+/// container's long axis.
+pub fn near_contacts(container: &Container, circles: &[Circle], work: &mut Work) -> Vec<Contact> {
     let (half_width, half_height) = container.half_sides();
     let planes = [
         ([1.0, 0.0, -1.0], half_width),
@@ -47,10 +43,11 @@ pub fn near_contacts(
         ([0.0, 0.0, 1.0], -LEAST_RADIUS),
     ];
     let largest = circles.iter().map(|circle| circle[2]).fold(0.0, f64::max);
+    let axis = container.long_axis();
     let mut contacts = Vec::new();
     for (circle, own) in circles.iter().enumerate() {
-        let first =
-            circles.partition_point(|other| other[axis] < own[axis] - own[2] - largest - skin);
+        let first = circles
+            .partition_point(|other| other[axis] < own[axis] - own[2] - largest - CONTACT_SKIN);
         let planes = planes.map(|(gradient, offset)| (Obstacle::Plane(offset), gradient));
         let others = (first..circle).map(|other| (Obstacle::Circle(other), [0.0; 3]));
         for (obstacle, gradient) in planes.into_iter().chain(others) {
@@ -63,11 +60,11 @@ pub fn near_contacts(
                 force: 0.0,
             };
             contact.measure(circles);
-            if contact.gap < skin {
+            if contact.gap < CONTACT_SKIN {
                 contacts.push(contact);
             }
         }
-        work.spend(cost::CONTACT_TEST, circle - first + planes.len());
+        work.spend(Cost::TestedContact, circle - first + planes.len());
     }
     contacts
 }

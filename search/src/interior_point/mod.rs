@@ -14,7 +14,7 @@ use crate::settings::{
     CONTACT_SKIN, FIRST_BARRIER, FIRST_CLEARANCE, FRACTION_TO_BOUNDARY, LAST_BARRIER,
     LEAST_FIRST_RADIUS, LEAST_SHIFT, MAX_CONTACT_LISTS, MAX_FACTORISATIONS, RETRY_SHIFT,
 };
-use crate::work::{Work, cost};
+use crate::work::{Cost, Work};
 
 #[derive(PartialEq)]
 enum Ending {
@@ -24,18 +24,24 @@ enum Ending {
 }
 
 /// Takes any finite circles in working units to a feasible local optimum nearby, in the rectangle's
-/// units. If the work runs out they are feasible still.
-pub fn finish(container: &Container, mut circles: Vec<Circle>, work: &mut Work) -> Vec<Circle> {
+/// units. If it spends `limit` or the budget first, they are feasible still.
+pub fn finish(
+    container: &Container,
+    mut circles: Vec<Circle>,
+    limit: u64,
+    work: &mut Work,
+) -> Vec<Circle> {
+    let deadline = work.spent().saturating_add(limit);
     make_room(container, &mut circles);
-    let long_axis = usize::from(container.width < 1.0);
     let mut order: Vec<usize> = (0..circles.len()).collect();
     for _ in 0..MAX_CONTACT_LISTS {
         // This order keeps the Hessian's entries near its diagonal.
-        order.sort_by(|&a, &b| circles[a][long_axis].total_cmp(&circles[b][long_axis]));
+        let axis = container.long_axis();
+        order.sort_by(|&a, &b| circles[a][axis].total_cmp(&circles[b][axis]));
         let mut sorted: Vec<Circle> = order.iter().map(|&index| circles[index]).collect();
-        let mut contacts = near_contacts(container, &sorted, long_axis, CONTACT_SKIN, work);
+        let mut contacts = feasible_contacts(container, &mut sorted, work);
         stand_clear(&mut sorted, &mut contacts);
-        let ending = converge(&mut sorted, &mut contacts, work);
+        let ending = converge(&mut sorted, &mut contacts, deadline, work);
         for (&index, circle) in order.iter().zip(sorted) {
             circles[index] = circle;
         }
@@ -43,15 +49,38 @@ pub fn finish(container: &Container, mut circles: Vec<Circle>, work: &mut Work) 
             break;
         }
     }
-    let to_rectangle = |circle| container.to_rectangle(circle);
-    circles.into_iter().map(to_rectangle).collect()
+    container.to_rectangle(circles)
+}
+
+/// Like [`finish`], but it only shrinks the circles that overlap, and does not keep their order.
+pub fn shrink_to_fit(
+    container: &Container,
+    mut circles: Vec<Circle>,
+    work: &mut Work,
+) -> Vec<Circle> {
+    make_room(container, &mut circles);
+    let axis = container.long_axis();
+    circles.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+    feasible_contacts(container, &mut circles, work);
+    container.to_rectangle(circles)
+}
+
+/// Lists the near contacts of circles that are sorted along the long axis, and shrinks radii until
+/// each holds.
+fn feasible_contacts(
+    container: &Container,
+    circles: &mut [Circle],
+    work: &mut Work,
+) -> Vec<Contact> {
+    let mut contacts = near_contacts(container, circles, work);
+    for contact in &mut contacts {
+        contact.open(circles);
+    }
+    contacts
 }
 
 /// Shrinks radii until every gap is positive, and gives each contact its first force.
 fn stand_clear(circles: &mut [Circle], contacts: &mut [Contact]) {
-    for contact in &mut *contacts {
-        contact.open(circles);
-    }
     for [_, _, r] in &mut *circles {
         *r *= 1.0 - FIRST_CLEARANCE;
     }
@@ -73,16 +102,21 @@ fn make_room(container: &Container, circles: &mut [Circle]) {
     }
 }
 
-fn converge(circles: &mut [Circle], contacts: &mut [Contact], work: &mut Work) -> Ending {
+fn converge(
+    circles: &mut [Circle],
+    contacts: &mut [Contact],
+    deadline: u64,
+    work: &mut Work,
+) -> Ending {
     let listed = circles.to_vec();
     let mut matrix = envelope(contacts, circles.len());
     let (entries, products) = matrix.size();
     let mut shift = LEAST_SHIFT;
     for _ in 0..MAX_FACTORISATIONS {
-        work.spend(cost::FACTOR_ENTRY, entries);
-        work.spend(cost::FACTOR_PRODUCT, products);
-        work.spend(cost::CONTACT, contacts.len());
-        if work.left() == 0 {
+        work.spend(Cost::FactorEntry, entries);
+        work.spend(Cost::FactorProduct, products);
+        work.spend(Cost::Contact, contacts.len());
+        if work.spent() > deadline || work.is_overdrawn() {
             break;
         }
 
