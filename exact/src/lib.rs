@@ -14,6 +14,7 @@
 //! ```
 
 mod check;
+mod container;
 mod decimals;
 mod disc;
 mod failure;
@@ -33,6 +34,7 @@ mod survey;
 pub mod unreduced;
 
 pub use check::{check, check_output};
+pub use container::Container;
 pub use failure::Failure;
 pub use figures::{full_decimal, full_number, scientific_down, scientific_up};
 pub use grid::grid;

@@ -1,6 +1,6 @@
 //! Makes an infeasible packing feasible, in exact arithmetic and at little cost to its sum.
 
-use std::cmp::{max_by, min_by};
+use std::cmp::max_by;
 
 use num_traits::{One, Signed, Zero};
 
@@ -125,25 +125,29 @@ fn trimmed_at_walls(rectangle: &Rectangle, mut packing: Packing) -> Option<Packi
     packing.circles.iter().all(positive).then_some(packing)
 }
 
+/// The least and greatest x that a circle reaches, then the same for y.
+pub(crate) fn hull(packing: &Packing) -> Option<[[Rational; 2]; 2]> {
+    let discs = Disc::all(packing);
+    discs.iter().map(Disc::extent).reduce(|mut hull, extent| {
+        for ([low, high], [start, end]) in hull.iter_mut().zip(extent) {
+            lower(low, start);
+            if compare(&end, high).is_gt() {
+                *high = end;
+            }
+        }
+        hull
+    })
+}
+
 fn scaled_to_fit(rectangle: &Rectangle, packing: &Packing) -> Packing {
-    let extents: Vec<_> = Disc::all(packing).iter().map(Disc::extent).collect();
-    let hull = [0, 1].map(|axis| {
-        let spans = extents.iter().map(|extent| extent[axis].each_ref());
-        let hull = spans.reduce(|[low, high], [start, end]| {
-            [
-                min_by(low, start, |a, b| compare(a, b)),
-                max_by(high, end, |a, b| compare(a, b)),
-            ]
-        });
-        hull.expect("an infeasible packing has a circle")
-    });
+    let hull = hull(packing).expect("an infeasible packing has a circle");
     let sides = [&rectangle.width, &rectangle.height];
     let mut scale = Rational::one();
-    for (side, [low, high]) in sides.iter().zip(hull) {
+    for (side, [low, high]) in sides.iter().zip(&hull) {
         lower(&mut scale, divide(side, &subtract(high, low)));
     }
     let [right, up] = [0, 1].map(|axis| {
-        let [low, high] = hull[axis].map(|edge| multiply(edge, &scale));
+        let [low, high] = hull[axis].each_ref().map(|edge| multiply(edge, &scale));
         let mut shift = max_by(Rational::zero(), -low, compare);
         lower(&mut shift, subtract(sides[axis], &high));
         shift

@@ -31,6 +31,8 @@ pub enum Place {
     Wall(usize, Wall),
     /// Two circles overlap; the lower index is first.
     Pair(usize, usize),
+    /// The bounding box is too large for a [`Container::Perimeter`](crate::Container::Perimeter).
+    Perimeter,
 }
 
 /// A crossed wall or an overlap, with its size.
@@ -83,25 +85,12 @@ pub fn survey_within(
     packing: &Packing,
     spare: &mut Allowance,
 ) -> Result<Survey, TooIntricate> {
-    let mut found = Survey {
-        bad_radii: packing.bad_radii().collect(),
-        places: Vec::new(),
-        worst: Vec::new(),
-        complete: true,
-    };
     let discs = Disc::all(packing);
-    for (index, disc) in discs.iter().enumerate() {
-        for (wall, depth) in disc.crossings(rectangle) {
-            found.record(Place::Wall(index, wall), depth);
-        }
-    }
-    found.complete = each_overlap(&discs, spare, |a, b, depth| {
-        found.record(Place::Pair(a, b), depth)
+    let crossings = discs.iter().enumerate().flat_map(|(index, disc)| {
+        let crossings = disc.crossings(rectangle);
+        crossings.map(move |(wall, depth)| (Place::Wall(index, wall), depth))
     });
-    if found.feasible() && !found.complete {
-        return Err(TooIntricate);
-    }
-    Ok(found)
+    Survey::of(packing, &discs, crossings, spare)
 }
 
 /// Visits each overlapping pair with its depth. Returns false if the allowance of work ran out.
@@ -135,6 +124,31 @@ const fn pair_work(words: u64) -> u64 {
 }
 
 impl Survey {
+    /// Adds the bad radii and the overlaps to what lies `outside` the container.
+    pub(crate) fn of(
+        packing: &Packing,
+        discs: &[Disc],
+        outside: impl IntoIterator<Item = (Place, Rational)>,
+        spare: &mut Allowance,
+    ) -> Result<Self, TooIntricate> {
+        let mut found = Self {
+            bad_radii: packing.bad_radii().collect(),
+            places: Vec::new(),
+            worst: Vec::new(),
+            complete: true,
+        };
+        for (place, depth) in outside {
+            found.record(place, depth);
+        }
+        found.complete = each_overlap(discs, spare, |a, b, depth| {
+            found.record(Place::Pair(a, b), depth)
+        });
+        if found.feasible() && !found.complete {
+            return Err(TooIntricate);
+        }
+        Ok(found)
+    }
+
     /// Whether all radii are positive, all circles inside, and no two overlap.
     pub fn feasible(&self) -> bool {
         self.bad_radii.is_empty() && self.places.is_empty()
@@ -144,7 +158,7 @@ impl Survey {
     pub fn walls(&self) -> usize {
         let crossing = self.places.iter().filter_map(|place| match place {
             Place::Wall(index, _) => Some(index),
-            Place::Pair(..) => None,
+            Place::Pair(..) | Place::Perimeter => None,
         });
         let mut crossing: Vec<_> = crossing.collect();
         crossing.dedup();
@@ -170,11 +184,12 @@ impl Survey {
 }
 
 impl Place {
-    /// The one or two circles concerned.
+    /// The circles concerned.
     pub fn circles(self) -> Vec<usize> {
         match self {
             Self::Wall(index, _) => vec![index],
             Self::Pair(a, b) => vec![a, b],
+            Self::Perimeter => Vec::new(),
         }
     }
 }
@@ -186,6 +201,9 @@ impl fmt::Display for Place {
                 write!(formatter, "circle {} crosses the {wall} wall", index + 1)
             }
             Self::Pair(a, b) => write!(formatter, "circles {} and {} overlap", a + 1, b + 1),
+            Self::Perimeter => {
+                formatter.write_str("the width and height exceed half the perimeter")
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use drawing::Drawing;
 use exact::unreduced::{compare, half};
-use exact::{Circle, Packing, Rational, Rectangle, full_decimal, full_number};
+use exact::{Circle, Container, Packing, Rational, Rectangle, full_decimal, full_number};
 use num_traits::One;
 
 /// Opens the description of a drawing whose circles keep their digits.
@@ -14,9 +14,9 @@ pub(crate) const EXACT_MARK: &str = "sumradii packing 1, ";
 /// 1/3 shrinks, by under 3 parts in 10^29.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// `{"n", "width", "circles"}`, with `height` unless that is 1.
+    /// `{"n", "width", "circles"}`, with `height` unless that is 1, or `{"n", "perimeter", "circles"}`.
     Json,
-    /// The columns `x,y,radius`, and `width,height` unless both are 1.
+    /// The columns `x,y,radius`, and the container's sizes unless it is the unit square.
     Csv,
     /// Packomania's submission text: centred, by rising radius.
     Pck,
@@ -50,25 +50,23 @@ impl Format {
     /// assert_eq!(formats::Format::Csv.write(&square, &grid), "x,y,radius\n0.5,0.5,0.5\n");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn write(self, rectangle: &Rectangle, packing: &Packing) -> String {
+    pub fn write(self, container: impl Into<Container>, packing: &Packing) -> String {
+        let container = container.into();
         match self {
-            Self::Json => json(rectangle, packing),
-            Self::Csv => csv(rectangle, packing),
-            Self::Pck => pck(rectangle, packing),
-            Self::Svg => svg(rectangle, packing),
+            Self::Json => json(&container, packing),
+            Self::Csv => csv(&container, packing),
+            Self::Pck => pck(&container, packing),
+            Self::Svg => svg(&container, packing),
         }
     }
 }
 
-fn json(rectangle: &Rectangle, packing: &Packing) -> String {
-    let Rectangle { width, height } = rectangle;
-    let mut head = format!(
-        r#""n": {}, "width": "{}""#,
-        packing.circles.len(),
-        full_number(width)
-    );
-    if !height.is_one() {
-        head += &format!(r#", "height": "{}""#, full_number(height));
+fn json(container: &Container, packing: &Packing) -> String {
+    let mut head = format!(r#""n": {}"#, packing.circles.len());
+    for (name, size) in sizes(container) {
+        if name != "height" || size != "1" {
+            head += &format!(r#", "{name}": "{size}""#);
+        }
     }
     let row = |Circle { x, y, r }: &Circle| {
         let [x, y, r] = [x, y, r].map(full_number);
@@ -78,13 +76,14 @@ fn json(rectangle: &Rectangle, packing: &Packing) -> String {
     format!("{{{head}, \"circles\": [\n{}\n]}}\n", rows.join(",\n"))
 }
 
-fn csv(rectangle: &Rectangle, packing: &Packing) -> String {
+fn csv(container: &Container, packing: &Packing) -> String {
     let (mut text, mut tail) = ("x,y,radius".to_owned(), String::new());
     // Columns, since a comment would trip the spreadsheets and libraries that CSV is for.
-    if !is_unit_square(rectangle) {
-        text += ",width,height";
-        let [width, height] = [&rectangle.width, &rectangle.height].map(full_number);
-        tail = format!(",{width},{height}");
+    if !is_unit_square(container) {
+        for (name, size) in sizes(container) {
+            text += &format!(",{name}");
+            tail += &format!(",{size}");
+        }
     }
     text.push('\n');
     let rows = decimal_rows(packing).into_iter();
@@ -92,35 +91,60 @@ fn csv(rectangle: &Rectangle, packing: &Packing) -> String {
     text
 }
 
-fn pck(rectangle: &Rectangle, packing: &Packing) -> String {
-    let mut centred = packing.moved(&-half(&rectangle.width), &-half(&rectangle.height));
+fn pck(container: &Container, packing: &Packing) -> String {
+    let (rectangle, placed) = placed(container, packing);
+    let mut centred = placed.moved(&-half(&rectangle.width), &-half(&rectangle.height));
     centred = in_decimals(&centred);
     centred.circles.sort_by(|a, b| compare(&a.r, &b.r));
     let rows = decimal_rows(&centred);
     let largest = rows.last().map_or("0", |[_, _, r]| r);
-    // The layout has no place for a rectangle but the authors' line.
+    // The layout has no place for a container but the authors' line.
     let mut text = format!("{largest}\nsumradii");
-    if !is_unit_square(rectangle) {
-        text += &format!(", {}", sides(rectangle));
+    if !is_unit_square(container) {
+        text += &format!(", {}", statement(container));
     }
     text.push('\n');
     text.extend(rows.iter().map(|row| row.join(" ") + "\n"));
     text
 }
 
-fn svg(rectangle: &Rectangle, packing: &Packing) -> String {
-    let description = format!("{EXACT_MARK}{}", sides(rectangle));
-    let drawing = Drawing::new(rectangle, packing).spelled(decimal_rows(packing), description);
+fn svg(container: &Container, packing: &Packing) -> String {
+    let (rectangle, placed) = placed(container, packing);
+    let description = format!("{EXACT_MARK}{}", statement(container));
+    let drawing = Drawing::new(&rectangle, &placed).spelled(decimal_rows(&placed), description);
     format!("{drawing}\n")
 }
 
-fn is_unit_square(rectangle: &Rectangle) -> bool {
-    rectangle.width.is_one() && rectangle.height.is_one()
+/// The circles in a rectangle whose corner is the origin. For a perimeter that is their box.
+fn placed(container: &Container, packing: &Packing) -> (Rectangle, Packing) {
+    if let Container::Rectangle(rectangle) = container {
+        return (rectangle.clone(), packing.clone());
+    }
+    let ([x, y], rectangle) = packing.bounding_box();
+    (rectangle, packing.moved(&-x, &-y))
 }
 
-fn sides(rectangle: &Rectangle) -> String {
-    let [width, height] = [&rectangle.width, &rectangle.height].map(full_number);
-    format!("width = {width}, height = {height}")
+fn is_unit_square(container: &Container) -> bool {
+    matches!(container, Container::Rectangle(sides) if sides.width.is_one() && sides.height.is_one())
+}
+
+fn sizes(container: &Container) -> Vec<(&'static str, String)> {
+    match container {
+        Container::Rectangle(Rectangle { width, height }) => {
+            vec![
+                ("width", full_number(width)),
+                ("height", full_number(height)),
+            ]
+        }
+        Container::Perimeter(perimeter) => vec![("perimeter", full_number(perimeter))],
+    }
+}
+
+fn statement(container: &Container) -> String {
+    let parts = sizes(container)
+        .into_iter()
+        .map(|(name, size)| format!("{name} = {size}"));
+    parts.collect::<Vec<_>>().join(", ")
 }
 
 fn decimal_rows(packing: &Packing) -> Vec<[String; 3]> {

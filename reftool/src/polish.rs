@@ -49,9 +49,12 @@ impl Polish {
 
         let (mut text, mut gains) = (String::new(), Vec::new());
         for Entry {
-            rectangle, packing, ..
+            container, packing, ..
         } in &entries
         {
+            let exact::Container::Rectangle(rectangle) = container else {
+                anyhow::bail!("{name} states a perimeter, and polish needs a width and a height");
+            };
             let polished = polished(rectangle, packing).with_context(|| name.to_string())?;
             let [before, after] =
                 [packing, &polished].map(|packing| cut_decimal(&packing.sum(), 15));

@@ -1,11 +1,13 @@
 //! A finding, for people.
 
-use exact::{Rational, Survey, cut_decimal, full_decimal, full_number, scientific_up};
-use formats::Origin;
+use exact::{
+    Container, Place, Rational, Rectangle, Survey, cut_decimal, full_decimal, full_number,
+    scientific_up,
+};
+use formats::{DecidedBy, Entry, Finding, Repair, Unrepaired};
 use num_traits::{Signed, Zero};
 
-use super::finding::{Finding, SUM_PLACES, Standing, relation};
-use super::repair::Repair;
+use super::figures::{SUM_PLACES, least_tolerance, margin};
 
 /// How many violations, and how many bad radii, are listed.
 const LISTED: usize = 5;
@@ -14,12 +16,15 @@ const LONGEST_SUM: usize = 120;
 /// Sums are padded to this many places, so that they line up with each other.
 const FEWEST_PLACES: usize = 15;
 
-/// `count` is the number of packings in the file.
-pub fn paragraph(finding: &Finding, source: &str, count: usize) -> String {
+pub fn paragraph(
+    finding: &Finding,
+    repaired: Option<&Result<Repair, Unrepaired>>,
+    source: &str,
+) -> String {
     let Finding { entry, survey, .. } = finding;
     let mut text = source.to_owned();
-    if count > 1 {
-        text += &format!(", packing {}", finding.number);
+    if entry.count > 1 {
+        text += &format!(", packing {}", entry.number);
     }
     text.extend(entry.name.as_ref().map(|name| format!(" ({name})")));
     text += if survey.feasible() {
@@ -28,31 +33,21 @@ pub fn paragraph(finding: &Finding, source: &str, count: usize) -> String {
         ": infeasible"
     };
 
-    let [width, height] = [&entry.rectangle.width, &entry.rectangle.height].map(full_number);
+    let frame = entry
+        .frame
+        .map(|(frame, by)| format!("{frame} ({})", reason(by)));
     let rows = [
         ("circles", vec![finding.n().to_string()]),
-        (
-            "rectangle",
-            vec![format!(
-                "{width} x {height} ({})",
-                origin(entry.rectangle_origin)
-            )],
-        ),
-        (
-            "frame",
-            vec![format!("{} ({})", entry.frame, origin(entry.frame_origin))],
-        ),
+        ("rectangle", rectangle(entry)),
+        ("frame", Vec::from_iter(frame)),
         ("sum", vec![sum(&finding.sum, finding.sum_is_exact)]),
         ("claimed", Vec::from_iter(claim(finding))),
         ("best known", vec![standing(finding)]),
         ("violations", Vec::from_iter(counts(survey))),
         ("worst", worst(finding)),
         ("tolerance", Vec::from_iter(tolerance(finding))),
-        (
-            "repair",
-            Vec::from_iter(finding.repair.as_ref().map(repair)),
-        ),
-        ("note", finding.notes()),
+        ("repair", Vec::from_iter(repaired.map(repair))),
+        ("note", finding.notes.clone()),
     ];
     for (label, lines) in rows {
         for (index, line) in lines.iter().enumerate() {
@@ -60,17 +55,47 @@ pub fn paragraph(finding: &Finding, source: &str, count: usize) -> String {
             text += &format!("\n  {label:<12}{line}");
         }
     }
-    text.extend((count > 1).then_some('\n'));
+    text.extend((entry.count > 1).then_some('\n'));
     text
 }
 
-fn origin(origin: Origin) -> &'static str {
-    match origin {
-        Origin::Assumed => "assumed",
-        Origin::Inferred => "told from the coordinates",
-        Origin::File => "stated in the file",
-        Origin::Option => "set by an option",
+fn rectangle(entry: &Entry) -> Vec<String> {
+    let sides = |Rectangle { width, height }: &Rectangle| {
+        format!("{} x {}", full_number(width), full_number(height))
+    };
+    let reason = reason(entry.container_decided_by);
+    match &entry.container {
+        Container::Rectangle(rectangle) => vec![format!("{} ({reason})", sides(rectangle))],
+        Container::Perimeter(perimeter) => vec![
+            format!("any of perimeter {} ({reason})", full_number(perimeter)),
+            format!(
+                "the circles span {}",
+                sides(&entry.packing.bounding_box().1)
+            ),
+        ],
     }
+}
+
+fn reason(decided_by: DecidedBy) -> &'static str {
+    match decided_by {
+        DecidedBy::Default => "assumed",
+        DecidedBy::Coordinates => "told from the coordinates",
+        DecidedBy::File => "stated in the file",
+        DecidedBy::Option => "set by an option",
+    }
+}
+
+/// A difference in words: `1e-7 below`, `2e-9 above` or `equal to`.
+fn relation(difference: &Rational) -> String {
+    if difference.is_zero() {
+        return "equal to".into();
+    }
+    let side = if difference.is_negative() {
+        "below"
+    } else {
+        "above"
+    };
+    format!("{} {side}", margin(difference))
 }
 
 fn sum(sum: &Rational, is_exact: bool) -> String {
@@ -101,29 +126,27 @@ fn claim(finding: &Finding) -> Option<String> {
 }
 
 fn standing(finding: &Finding) -> String {
-    let Some(Standing {
-        best,
-        difference,
-        is_tie,
-    }) = finding.standing()
-    else {
-        return "none on file: the table has squares with up to 500 circles, and some larger"
-            .into();
+    let Some(standing) = finding.standing() else {
+        return "none on file for this many circles in this rectangle".into();
     };
     let remark = if !finding.survey.feasible() {
         ", but does not count"
-    } else if is_tie {
+    } else if standing.is_tie {
         ", a tie at the table's precision"
-    } else if difference.is_positive() {
+    } else if standing.difference.is_positive() {
         "; compare with today's table before claiming a record"
     } else {
         ""
     };
-    let (sum, relation) = (full_number(&best.sum), relation(&difference));
-    format!(
-        "{sum} ({}, {}); the sum is {relation} it{remark}",
-        best.source, best.date
-    )
+    let (best, relation) = (&standing.best, relation(&standing.difference));
+    let shape = if standing.is_for_perimeter {
+        " at this perimeter"
+    } else {
+        ""
+    };
+    let credit = format!("{}, {}", best.source, best.date);
+    let (sum, credit) = (full_number(&best.sum), credit.trim_end_matches(", "));
+    format!("{sum}{shape} ({credit}); the sum is {relation} it{remark}")
 }
 
 fn counts(survey: &Survey) -> Option<String> {
@@ -146,7 +169,11 @@ fn counts(survey: &Survey) -> Option<String> {
     let present = kinds.into_iter().filter(|&(_, count, ..)| count > 0);
     let phrase =
         |(more, count, one, many)| format!("{more}{count} {}", if count == 1 { one } else { many });
-    (!survey.feasible()).then(|| present.map(phrase).collect::<Vec<_>>().join(", "))
+    let mut phrases: Vec<_> = present.map(phrase).collect();
+    if survey.places.first() == Some(&Place::Perimeter) {
+        phrases.push("the circles span too large a rectangle".into());
+    }
+    (!survey.feasible()).then(|| phrases.join(", "))
 }
 
 fn worst(Finding { entry, survey, .. }: &Finding) -> Vec<String> {
@@ -166,7 +193,7 @@ fn worst(Finding { entry, survey, .. }: &Finding) -> Vec<String> {
 
 fn tolerance(finding: &Finding) -> Option<String> {
     let survey = &finding.survey;
-    (!survey.feasible()).then(|| match (finding.tolerance(), survey.worst.first()) {
+    (!survey.feasible()).then(|| match (least_tolerance(survey), survey.worst.first()) {
         (Some(least), _) => format!("{least} is the least that would pass it"),
         (None, Some(worst)) if survey.bad_radii.is_empty() => {
             format!(
@@ -178,7 +205,7 @@ fn tolerance(finding: &Finding) -> Option<String> {
     })
 }
 
-fn repair(outcome: &Result<Repair, String>) -> String {
+fn repair(outcome: &Result<Repair, Unrepaired>) -> String {
     match outcome {
         Ok(Repair {
             sum: kept, cost, ..

@@ -137,7 +137,7 @@ fn the_best_known_sum_scales_with_a_square_and_is_absent_otherwise() {
         .run("check in.txt --width 3 --height 2")
         .exits(0)
         .prints("none on file");
-    scratch.run("check in.txt").exits(1).prints("--width");
+    scratch.run("check in.txt").exits(2).says("--width");
     scratch
         .run("check in.txt --width -1")
         .exits(2)
@@ -147,7 +147,7 @@ fn the_best_known_sum_scales_with_a_square_and_is_absent_otherwise() {
 #[test]
 fn a_repair_is_feasible_in_every_format_and_states_its_cost() {
     let scratch = holding(OVERLAPPING);
-    for out in ["out.json", "out.csv", "out.pck", "out.svg", "out"] {
+    for out in ["out.json", "out.csv", "out.pck", "out.svg"] {
         let run = scratch.run(&format!("check in.txt --width 13/12 --repair {out}"));
         run.exits(1).prints("at a cost of 1").says("wrote");
         let line = scratch.run(&format!("check {out} --json")).exits(0).json();
@@ -155,7 +155,7 @@ fn a_repair_is_feasible_in_every_format_and_states_its_cost() {
         assert!(line["sum"].as_str().unwrap() > "0.49999989");
     }
     let run = scratch
-        .run("check in.txt --json --repair out.json")
+        .run("check in.txt --json --repair other.json")
         .exits(1);
     assert_eq!(run.json()["repair"]["cost"], "1e-7");
     assert_eq!(scratch.read("in.txt"), OVERLAPPING);
@@ -183,7 +183,7 @@ fn the_input_is_never_overwritten() {
         "in.txt --repair hard",
     ] {
         scratch
-            .run(&format!("check {files}"))
+            .run(&format!("check {files} --force"))
             .exits(2)
             .says("never overwritten");
     }
@@ -201,6 +201,116 @@ fn the_input_is_never_overwritten() {
         .exits(2)
         .says("give --repair a file");
     assert_eq!(scratch.read("in.txt"), OVERLAPPING);
+}
+
+#[test]
+fn a_repair_replaces_a_file_only_with_force_and_needs_a_known_extension() {
+    let scratch = Scratch::new(SUMRADII);
+    scratch
+        .write("a.csv", "0.5,0.5,0.5\n")
+        .write("b.csv", OVERLAPPING);
+    let before = scratch.files();
+    // This is what the shell makes of `check --repair *.csv`.
+    scratch
+        .run("check --repair a.csv b.csv")
+        .exits(2)
+        .says("a.csv exists")
+        .says("--force");
+    for out in ["x.png", "x", "x.png --force"] {
+        scratch
+            .run(&format!("check b.csv --repair {out}"))
+            .exits(2)
+            .says("must end in .json");
+    }
+    assert_eq!(scratch.files(), before);
+    scratch
+        .run("check --repair a.csv b.csv --force")
+        .exits(1)
+        .says("wrote a.csv");
+    scratch.run("check a.csv").exits(0).prints("0.4999999");
+}
+
+#[test]
+fn a_program_is_refused_with_a_command_that_the_shell_runs() {
+    let scratch = Scratch::new(SUMRADII);
+    let program = "def f():\n    centers = np.array([[1.5, 0.5]])\n    radii = np.array([0.5])\n    return centers, radii + 1e-7";
+    let file = "-it's $HOME; `x` (1).py";
+    scratch.write(file, program);
+    let run = Finished::of(scratch.command("check --width 2 --").arg(file));
+    let run = run
+        .exits(2)
+        .says("line 4: it is a program")
+        .says("`centers` (n = 1)");
+    assert_eq!(run.stdout, "");
+
+    let command = run
+        .stderr
+        .lines()
+        .last()
+        .unwrap()
+        .replacen("sumradii", "\"$0\"", 1);
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &command, SUMRADII])
+        .current_dir(scratch.path(""));
+    Finished::of(&mut shell)
+        .exits(0)
+        .prints("2 x 1")
+        .prints("was read as written");
+}
+
+#[test]
+fn rows_that_are_labelled_are_read_by_their_labels() {
+    check("x,0.2,0.8,0.1\ny,0.2,0.5,0.1\nr,0.3,0.2,0.1")
+        .exits(1)
+        .prints("0.600000000000000\n");
+}
+
+#[test]
+fn a_perimeter_is_judged_and_repaired_by_its_own_rule() {
+    let pair = "[[0.3, 0.3, 0.3], [0.9, 0.3, 0.3]]";
+    let scratch = holding(&format!(r#"{{"perimeter": 4, "circles": {pair}}}"#));
+    let run = scratch.run("check in.txt --repair same.json").exits(0);
+    run.prints("any of perimeter 4")
+        .prints("span 1.2 x 0.6")
+        .prints("0.666 at this perimeter")
+        .prints("at a cost of 0\n");
+    let line = scratch.run("check same.json --json").exits(0).json();
+    let keys = ["perimeter", "width", "height", "exact_sum", "frame"];
+    assert_eq!(
+        json!(keys.map(|key| &line[key])),
+        json!(["4", "1.2", "0.6", "0.6", null])
+    );
+
+    scratch.write("bare.txt", pair);
+    assert_eq!(
+        scratch
+            .run("check bare.txt")
+            .exits(2)
+            .says("--perimeter")
+            .stdout,
+        ""
+    );
+    scratch.run("check bare.txt --perimeter 4").exits(0);
+    scratch
+        .run("check bare.txt --perimeter 4 --width 2")
+        .exits(2);
+    for out in ["a.json", "a.csv", "a.pck", "a.svg"] {
+        let run = scratch.run(&format!("check bare.txt --perimeter 3 --repair {out}"));
+        run.exits(1).prints("exceed half the perimeter by 3e-1");
+        let line = scratch.run(&format!("check {out} --json")).exits(0).json();
+        assert_eq!(
+            json!([line["perimeter"], line["exact_sum"]]),
+            json!(["3", "0.5"])
+        );
+    }
+}
+
+#[test]
+fn decimals_that_pass_only_as_doubles_get_a_note() {
+    check("0.9090909090909091 0.5 0.09090909090909091")
+        .exits(1)
+        .prints("feasible as the doubles");
 }
 
 #[test]
@@ -278,6 +388,7 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
         fill("1 1 1\n"),
         fill("a\n"),
         fill("a=[1]\n"),
+        format!("[1]\n{}", fill("def f():\n")),
         fill("1e-400 1e-400 1e-400\n")[..4_000_000 / 21 * 21].into(),
         fill("1 ") + &fill("1 "),
     ] {
@@ -316,13 +427,11 @@ fn capped(scratch: &Scratch, arguments: &str) -> Finished {
     shell.current_dir(scratch.path("")).output().unwrap().into()
 }
 
-/// Other people's packings are not part of the project, so this runs only where they are at hand.
 #[test]
+#[ignore = "needs other people's packings, in ../shared"]
 fn published_packings_get_their_recorded_verdicts() {
-    let folder = harness::root().join("../shared/data/packings");
-    let Ok(sources) = fs::read_to_string(folder.join("SOURCES.md")) else {
-        return eprintln!("skipped: there is no {}", folder.display());
-    };
+    let folder = harness::shared().join("packings");
+    let sources = fs::read_to_string(folder.join("SOURCES.md")).unwrap();
     let (_, verdicts) = sources.split_once("## Exact verdicts").unwrap();
     let rows: Vec<_> = verdicts
         .lines()
@@ -357,4 +466,20 @@ fn published_packings_get_their_recorded_verdicts() {
             assert!(!place.starts_with("circles") || place == pair, "{row}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs other people's packings, in ../shared"]
+fn the_published_rectangle_ties_its_table_with_or_without_its_sides() {
+    let path = harness::shared().join("packings/alphaevolve-v2-n21-rectangle.txt");
+    let whole = fs::read_to_string(path).unwrap();
+    let tie = "(Timo Berthold et al., 2026-01); the sum is";
+    check(&whole).exits(0).prints(tie).prints("a tie");
+    let scratch = holding(whole.split("width_21").next().unwrap());
+    scratch
+        .run("check in.txt")
+        .exits(2)
+        .says("use --perimeter 4");
+    let run = scratch.run("check in.txt --perimeter 4");
+    run.exits(0).prints(tie).prints("a tie");
 }

@@ -45,7 +45,7 @@ fn the_checker_agrees_with_a_naive_one() {
 
         let first_outside = expected.iter().find_map(|place| match place {
             Place::Wall(index, _) => Some(*index),
-            Place::Pair(..) => None,
+            Place::Pair(..) | Place::Perimeter => None,
         });
         match check(&instance, &packing) {
             Ok(()) => {

@@ -1,4 +1,4 @@
-use exact::{Packing, RepairError, repair, survey};
+use exact::{Allowance, Circle, Container, Packing, Place, Rational, RepairError, repair, survey};
 
 use crate::{lattice_packing, number, packing, rectangle, seeds};
 
@@ -41,4 +41,48 @@ fn radii_come_out_positive() {
     assert!(repaired_in_square("0.5 0.5 0.4; 0.6 0.5 0; 0.95 0.95 -0.1; 1.2 0 0.1").is_ok());
     let same = repaired_in_square("0.5 0.5 0; 0.5 0.5 0");
     assert_eq!(same, Err(RepairError::SameCentre(0, 1)));
+}
+
+#[test]
+fn a_perimeter_bounds_the_box_exactly_and_a_repair_meets_it() {
+    let found = |perimeter: &Rational, packing: &Packing| {
+        let container = Container::Perimeter(perimeter.clone());
+        container
+            .survey(packing, &mut Allowance::default())
+            .unwrap()
+    };
+    let mut repairs = 0;
+    for (seed, mut rng) in seeds(200) {
+        let broken = lattice_packing(&mut rng).moved(&number("-7/3"), &number("5"));
+        let span = |centre: fn(&Circle) -> &Rational| {
+            let circles = broken.circles.iter();
+            let high = circles
+                .clone()
+                .map(|circle| centre(circle) + &circle.r)
+                .max();
+            high.unwrap()
+                - circles
+                    .map(|circle| centre(circle) - &circle.r)
+                    .min()
+                    .unwrap()
+        };
+        let least = (span(|circle| &circle.x) + span(|circle| &circle.y)) * number("2");
+        let short = &least - number("1e-30");
+        assert!(
+            !found(&least, &broken).places.contains(&Place::Perimeter),
+            "seed {seed}"
+        );
+        assert!(
+            found(&short, &broken).places.contains(&Place::Perimeter),
+            "seed {seed}"
+        );
+
+        let perimeter = number(["1", "4", "9"][seed as usize % 3]);
+        let container = Container::Perimeter(perimeter.clone());
+        if let Ok(repaired) = container.repair(&broken, &found(&perimeter, &broken)) {
+            assert!(found(&perimeter, &repaired).feasible(), "seed {seed}");
+            repairs += 1;
+        }
+    }
+    assert!(repairs > 100, "{repairs}");
 }

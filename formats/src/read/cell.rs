@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use exact::{NotationError, Rational, parse_written};
+use exact::{NotationError, Rational, parse_written, to_f64};
 
 use super::error::{Result, refuse, shown};
 
@@ -36,6 +36,11 @@ impl<'a> Cell<'a> {
         is_numeric(self.text.trim())
     }
 
+    /// Roughly the value, or NaN.
+    pub fn float(&self) -> f64 {
+        self.number("").map_or(f64::NAN, |number| to_f64(&number))
+    }
+
     /// The value, if it is a small whole number such as an index.
     pub fn whole(&self) -> Option<usize> {
         let value: f64 = with_point(self.text.trim()).parse().ok()?;
@@ -49,6 +54,19 @@ pub(super) fn is_numeric(text: &str) -> bool {
     text.parse::<f64>().is_ok()
         || (text.starts_with(|first: char| first.is_ascii_digit() || "+-.\u{2212}".contains(first))
             && parse_written(&text) != Err(NotationError::Malformed))
+}
+
+/// Whether `text` stands for something that was left out.
+pub(super) fn is_ellipsis(text: &str) -> bool {
+    let mark = text.trim_matches(['$', '(', ')', '[', ']']);
+    let is_dots = !mark.is_empty() && mark.chars().all(|symbol| ".…⋮⋯".contains(symbol));
+    (is_dots && mark != ".") || (mark.starts_with('\\') && mark.ends_with("dots"))
+}
+
+pub(super) fn starts_with_ellipsis(text: &str) -> bool {
+    let mut words = text.split(|symbol: char| symbol.is_whitespace() || ",;|&".contains(symbol));
+    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
+    is_ellipsis(first) || first == "." || first.starts_with("...") || first.starts_with('…')
 }
 
 /// Turns a decimal comma into a point.

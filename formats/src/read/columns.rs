@@ -1,21 +1,20 @@
-//! Which columns hold x, y and the radius.
+//! Which columns of a table hold x, y and the radius. A list of rows is a table too.
 
 use std::str::FromStr;
 
-use super::Options;
 use super::cell::Cell;
 use super::draft::Draft;
-use super::error::{Result, refuse};
-use super::keys::{Key, locate};
+use super::error::{Result, refuse, shown};
+use super::keys::{Key, Role, locate, position};
 use super::limits;
 
-pub(super) const NAME_THEM: &str = "name the columns with --columns, as in --columns _,x,y,r";
+const NAME_THEM: &str = "name the columns with --columns, as in --columns _,x,y,r";
 
 /// The meaning of each column, written as `_,x,y,r`. Any other name marks a column to ignore.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Columns {
     pub(super) count: usize,
-    pub(super) places: [usize; 3],
+    places: [usize; 3],
 }
 
 impl FromStr for Columns {
@@ -33,20 +32,151 @@ impl FromStr for Columns {
     }
 }
 
-impl Columns {
-    /// The places in `row`, which must have as many columns as were named.
-    pub(super) fn places_in(self, row: &[Cell]) -> Result<[usize; 3]> {
-        let (named, found) = (self.count, row.len());
-        if found < named || row[named..].iter().any(|cell| !cell.text.is_empty()) {
-            let line = row.first().map_or(0, |cell| cell.line);
-            refuse!(at line, "--columns names {named} columns, and this row has {found}");
+/// The names of a table's columns.
+pub(super) struct Titles<'a> {
+    pub keys: Vec<Key>,
+    pub text: Cell<'a>,
+    /// Whether each stands over its column. If not, only their order is known.
+    pub are_aligned: bool,
+}
+
+impl Titles<'_> {
+    pub fn of(cells: &[Cell]) -> Self {
+        let names: Vec<_> = cells.iter().map(|cell| &*cell.text).collect();
+        Self {
+            keys: names.iter().copied().map(Key::of).collect(),
+            text: Cell::new(names.join(", "), cells.first().map_or(0, |cell| cell.line)),
+            are_aligned: true,
         }
-        Ok(self.places)
     }
 }
 
+/// The circles of a table that has rows, and the places of x, y and the radius in them.
+pub(super) fn draft<'a>(
+    rows: &[Vec<Cell<'a>>],
+    titles: Option<&Titles>,
+    chosen: Option<Columns>,
+) -> Result<(Draft<'a>, [usize; 3])> {
+    let filled = |row: &[Cell]| {
+        row.iter()
+            .rposition(|cell| !cell.text.is_empty())
+            .map_or(0, |last| last + 1)
+    };
+    let line_of = |row: &[Cell]| row.first().map_or(0, |cell| cell.line);
+    let first = &rows[0];
+    if let Some(at) = rows
+        .iter()
+        .position(|row| row.len() != first.len() && filled(row) != filled(first))
+    {
+        refuse!(at line_of(&rows[at]), "row {} has {}, and row 1 has {}", at + 1, values(rows[at].len()), first.len());
+    }
+    if chosen.is_none()
+        && titles.is_none()
+        && let Some(draft) = by_columns(rows)?
+    {
+        return Ok((draft, [0, 1, 2]));
+    }
+    let places = match (chosen, titles) {
+        (Some(Columns { count, .. }), _) if !(filled(first)..=first.len()).contains(&count) => {
+            refuse!(at line_of(first), "--columns names {count} columns, and this row has {}", first.len())
+        }
+        (Some(Columns { places, .. }), _) => places,
+        (None, Some(titles)) => named_places(rows, titles)?,
+        (None, None) => unnamed_places(rows)?,
+    };
+    let pick = |row: &Vec<Cell<'a>>| {
+        places.map(|at| row.get(at).cloned().unwrap_or(Cell::new("", line_of(row))))
+    };
+    let mut draft = Draft::new(rows.iter().map(pick).collect());
+    if let Some(titles) = titles.filter(|titles| titles.are_aligned) {
+        read_sizes(rows, titles, &mut draft);
+    }
+    Ok((draft, places))
+}
+
+/// Takes the container from the columns that repeat it.
+fn read_sizes<'a>(rows: &[Vec<Cell<'a>>], titles: &Titles, draft: &mut Draft<'a>) {
+    for role in [Role::Width, Role::Height, Role::Perimeter] {
+        let Some(column) = position(&titles.keys, role, "") else {
+            continue;
+        };
+        // A rectangle around a circle has a perimeter of 8 r or more. The circle's own is 2 pi r.
+        let is_circles_own =
+            |cell: &Cell| role == Role::Perimeter && cell.float() < 7.0 * draft.rows[0][2].float();
+        if rows[0].get(column).is_some_and(is_circles_own) {
+            continue;
+        }
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        for cell in cells.filter(|cell| !cell.text.is_empty()) {
+            draft.facts.state(role, "", cell.clone());
+        }
+    }
+}
+
+/// A circle from each column, if the rows are labelled x, y and r, or are three and too long.
+fn by_columns<'a>(rows: &[Vec<Cell<'a>>]) -> Result<Option<Draft<'a>>> {
+    if rows.len() > limits::COLUMNS.most {
+        return Ok(None);
+    }
+    let column = |at: usize| {
+        Vec::from_iter(
+            rows.iter()
+                .map(|row| row.get(at).cloned().unwrap_or(Cell::new("", 0))),
+        )
+    };
+    let mut columns: Vec<_> = (0..rows[0].len()).map(column).collect();
+    columns.retain(|column| column.iter().any(|cell| !cell.text.is_empty()));
+    limits::CIRCLES.admit(columns.len().saturating_sub(1))?;
+    let are_labels = |column: &Vec<Cell>| {
+        let has = |role| {
+            column
+                .iter()
+                .any(|cell| !cell.is_numeric() && Key::of(&cell.text).is(role))
+        };
+        [Role::X, Role::Y, Role::Radius]
+            .into_iter()
+            .filter(|&role| has(role))
+            .count()
+            > 1
+    };
+    if let Some(at) = columns
+        .iter()
+        .position(are_labels)
+        .filter(|_| columns.len() > 1)
+    {
+        // Whatever stands before the labels is an index, unless they come last.
+        let circles = if at + 1 < columns.len() {
+            &columns[at + 1..]
+        } else {
+            &columns[..at]
+        };
+        return Ok(Some(
+            draft(circles, Some(&Titles::of(&columns[at])), None)?.0,
+        ));
+    }
+    if rows.len() != 3 || columns.len() < 5 || !rows.iter().flatten().all(Cell::is_numeric) {
+        return Ok(None);
+    }
+    let (mut draft, _) = draft(&columns, None, "x,y,r".parse().ok())?;
+    let note = "the three rows were read as x, y and the radii; --columns reads a circle from each";
+    draft.notes.push(note.into());
+    Ok(Some(draft))
+}
+
+fn named_places(rows: &[Vec<Cell>], titles: &Titles) -> Result<[usize; 3]> {
+    let Some(named) = locate(&titles.keys) else {
+        let text = shown(&titles.text.text);
+        refuse!(at titles.text.line, "the titles `{text}` do not name x, y and the radius once each; add what is missing, or {NAME_THEM}");
+    };
+    if titles.are_aligned {
+        return Ok(named);
+    }
+    let found = unnamed_places(rows)?;
+    Ok(named.map(|title| found[named.iter().filter(|&&other| other < title).count()]))
+}
+
 /// The three columns left once an index, labels at either end and empty columns are set aside.
-pub(super) fn unnamed_places(rows: &[Vec<Cell>]) -> Result<[usize; 3]> {
+fn unnamed_places(rows: &[Vec<Cell>]) -> Result<[usize; 3]> {
     let any =
         |at: usize, test: fn(&Cell) -> bool| rows.iter().any(|row| row.get(at).is_some_and(test));
     let filled = (0..rows[0].len()).filter(|&at| any(at, |cell| !cell.text.is_empty()));
@@ -73,22 +203,6 @@ pub(super) fn unnamed_places(rows: &[Vec<Cell>]) -> Result<[usize; 3]> {
     }
 }
 
-/// Three rows of numbers that are too long to be circles hold every x, every y and every radius.
-pub(super) fn transposed<'a>(rows: &[Vec<Cell<'a>>], options: &Options) -> Option<Draft<'a>> {
-    let [xs, ys, radii] = rows else {
-        return None;
-    };
-    let is_series = |row: &Vec<Cell>| row.len() == xs.len() && row.iter().all(Cell::is_numeric);
-    let circle = |at: usize| [xs, ys, radii].map(|row| row[at].clone());
-    (options.columns.is_none() && xs.len() > 4 && rows.iter().all(is_series)).then(|| Draft {
-        notes: vec![
-            "the three rows were read as x, y and the radii; --columns reads a circle from each"
-                .into(),
-        ],
-        ..Draft::new((0..xs.len()).map(circle).collect())
-    })
-}
-
 /// Whether a column counts the rows from 0 or 1, in any order.
 fn is_index(rows: &[Vec<Cell>], at: usize) -> bool {
     let numbers: Option<Vec<_>> = rows.iter().map(|row| row.get(at)?.whole()).collect();
@@ -100,10 +214,4 @@ fn is_index(rows: &[Vec<Cell>], at: usize) -> bool {
 
 pub(super) fn values(count: usize) -> String {
     format!("{count} value{}", if count == 1 { "" } else { "s" })
-}
-
-/// Takes x, y and the radius from a row. A cell beyond its end is empty.
-pub(super) fn pick<'a>(row: &[Cell<'a>], places: [usize; 3]) -> [Cell<'a>; 3] {
-    let line = row.first().map_or(0, |cell| cell.line);
-    places.map(|at| row.get(at).cloned().unwrap_or(Cell::new("", line)))
 }

@@ -1,15 +1,19 @@
 //! A packing as a layout found it, and the step that makes it exact.
 
 use exact::unreduced::half;
-use exact::{Circle, Packing, Rational, Rectangle, full_number};
+use exact::{Circle, Container, Packing, Rational, Rectangle, full_number};
 use num_traits::{One, Signed};
 
 use super::cell::Cell;
 use super::error::{Result, refuse, shown};
 use super::facts::Facts;
-use super::frame::{self, Frame};
+use super::frame::{Frame, Sketch};
+use super::keys::Role;
 use super::limits::Tally;
-use super::{Claim, Entry, Options, Origin};
+use super::{Claim, DecidedBy, Entry, Options};
+
+/// More notes than this would bury the verdict.
+const MOST_NOTES: usize = 10;
 
 #[derive(Debug, Default)]
 pub(super) struct Draft<'a> {
@@ -32,91 +36,141 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn into_entry(mut self, options: &Options, digits: &mut Tally) -> Result<Entry> {
-        let facts = std::mem::take(&mut self.facts);
-        let (width, width_origin) = self.side("width", &options.width, &facts.width)?;
-        let (height, height_origin) = self.side("height", &options.height, &facts.height)?;
-        let rectangle = Rectangle { width, height };
-        let mut packing = self.packing(
-            digits_of(&rectangle.width).max(digits_of(&rectangle.height)),
-            digits,
-        )?;
-        if let Some(count) = facts
-            .count
-            .filter(|count| count.whole() != Some(self.rows.len()))
-        {
-            let (stated, found) = (shown(&count.text), self.rows.len());
-            refuse!(at count.line, "it says that there are {stated} circles, and holds {found}");
+    /// The draft is the `number`th of `count` in its file.
+    pub fn into_entry(
+        mut self,
+        number: usize,
+        count: usize,
+        options: &Options,
+        digits: &mut Tally,
+    ) -> Result<Entry> {
+        if self.notes.len() > MOST_NOTES {
+            let more = self.notes.split_off(MOST_NOTES).len();
+            self.notes.push(format!("and {more} more"));
         }
-
-        let stated = facts.frame.and_then(|frame| frame.text.parse().ok());
-        let (frame, frame_origin) = match (options.frame, stated) {
-            (Some(frame), _) => (frame, Origin::Option),
-            (None, Some(frame)) => (frame, Origin::File),
-            (None, None) => {
-                frame::infer(&rectangle, &packing, self.usually_centred, &mut self.doubts)?
+        let (container, container_decided_by) = self.container(options)?;
+        let mut packing = self.packing(&container, digits)?;
+        let mut frame = None;
+        if let Container::Rectangle(rectangle) = &container {
+            let is_assumed = container_decided_by == DecidedBy::Default;
+            frame = Some(self.frame(rectangle, is_assumed, &packing, options)?);
+            if let Some((Frame::Centred, _)) = frame {
+                packing = packing.moved(&half(&rectangle.width), &half(&rectangle.height));
             }
-        };
-        let rectangle_origin = width_origin.max(height_origin);
-        if rectangle_origin == Origin::Assumed {
-            self.doubts
-                .extend(frame::room_needed(&rectangle, &packing, frame));
         }
-        if options.columns.is_none() {
-            self.doubts
-                .extend(frame::radius_first(&rectangle, &packing));
-        }
-        if frame == Frame::Centred {
-            packing = packing.moved(&half(&rectangle.width), &half(&rectangle.height));
-        }
-        let claim = |(key, sum): (String, Cell)| sum.number(&key).map(|sum| Claim { key, sum });
+        let claim = self.facts.get(Role::Claim).map(|claim| {
+            let key = claim.name.clone();
+            claim.value.number(&key).map(|sum| Claim { key, sum })
+        });
         Ok(Entry {
+            number,
+            count,
             name: self.name,
-            rectangle,
+            container,
+            container_decided_by,
             packing,
             frame,
-            frame_origin,
-            rectangle_origin,
-            claim: facts.claim.map(claim).transpose()?,
+            claim: claim.transpose()?,
             notes: self.notes,
             doubts: self.doubts,
         })
     }
 
-    fn side(
+    /// Options override the file. In either, a perimeter overrides the sides, which then only tell
+    /// the shape that the author reached.
+    fn container(&mut self, options: &Options) -> Result<(Container, DecidedBy)> {
+        let states = |role| self.facts.get(role).is_some();
+        let (has_sides, has_perimeter) = (
+            states(Role::Width) || states(Role::Height),
+            states(Role::Perimeter),
+        );
+        let chooses_sides = options.width.is_some() || options.height.is_some();
+        if options.perimeter.is_some() || (has_perimeter && !chooses_sides) {
+            if has_sides {
+                self.notes
+                    .push("the perimeter overrides the file's width and height".into());
+            }
+            let (perimeter, decided_by) =
+                self.size(Role::Perimeter, "perimeter", &options.perimeter)?;
+            return Ok((Container::Perimeter(perimeter), decided_by));
+        }
+        if has_perimeter {
+            self.notes
+                .push("the rectangle overrides the file's perimeter".into());
+        }
+        let (width, width_by) = self.size(Role::Width, "width", &options.width)?;
+        let (height, height_by) = self.size(Role::Height, "height", &options.height)?;
+        Ok((
+            Container::Rectangle(Rectangle { width, height }),
+            width_by.max(height_by),
+        ))
+    }
+
+    fn size(
         &mut self,
+        role: Role,
         name: &str,
         option: &Option<Rational>,
-        stated: &Option<Cell>,
-    ) -> Result<(Rational, Origin)> {
-        let in_file = stated
-            .as_ref()
-            .map(|cell| cell.number(format_args!("the {name}")));
-        let line = stated.as_ref().map_or(0, |cell| cell.line);
-        let (side, origin) = match (option, in_file) {
-            (Some(side), in_file) => {
-                let other = in_file.and_then(Result::ok).filter(|other| other != side);
-                let note = |other| {
-                    format!(
-                        "--{name} overrides the file's {name} of {}",
-                        full_number(&other)
-                    )
-                };
-                self.notes.extend(other.map(note));
-                (side.clone(), Origin::Option)
+    ) -> Result<(Rational, DecidedBy)> {
+        let stated = self.facts.get(role);
+        let (size, decided_by) = match (option, stated.map(|fact| fact.size(name))) {
+            (Some(size), in_file) => {
+                if let Some(other) = in_file.and_then(Result::ok).filter(|other| other != size) {
+                    let other = full_number(&other);
+                    self.notes
+                        .push(format!("--{name} overrides the file's {name} of {other}"));
+                }
+                (size.clone(), DecidedBy::Option)
             }
-            (None, Some(Ok(side))) => (side, Origin::File),
-            (None, Some(Err(error))) => refuse!("{error}; give it with --{name}"),
-            (None, None) => (Rational::one(), Origin::Assumed),
+            (None, Some(Ok(size))) => (size, DecidedBy::File),
+            (None, Some(Err(error))) => {
+                return Err(error.advising(format_args!("give it with --{name}")));
+            }
+            (None, None) => (Rational::one(), DecidedBy::Default),
         };
-        if !side.is_positive() {
-            refuse!(at line, "the {name} must be above 0");
+        if !size.is_positive() {
+            refuse!(at stated.map_or(0, |fact| fact.value.line), "the {name} must be above 0");
         }
-        Ok((side.reduced(), origin))
+        Ok((size.reduced(), decided_by))
+    }
+
+    fn frame(
+        &mut self,
+        rectangle: &Rectangle,
+        is_assumed: bool,
+        packing: &Packing,
+        options: &Options,
+    ) -> Result<(Frame, DecidedBy)> {
+        let sketch = Sketch::new(rectangle, packing);
+        let stated = self
+            .facts
+            .get(Role::Frame)
+            .and_then(|frame| frame.value.text.parse().ok());
+        let (frame, decided_by) = match (options.frame, stated) {
+            (Some(frame), _) => (frame, DecidedBy::Option),
+            (None, Some(frame)) => (frame, DecidedBy::File),
+            (None, None) => (
+                sketch.frame(self.usually_centred, &mut self.doubts)?,
+                DecidedBy::Coordinates,
+            ),
+        };
+        if is_assumed {
+            sketch.refuse_other_container(frame, self.name.as_deref(), &mut self.doubts)?;
+        }
+        if options.columns.is_none() {
+            self.doubts.extend(sketch.radius_first());
+        }
+        Ok((frame, decided_by))
     }
 
     /// Every circle meets the walls, so each is charged for the rectangle's digits too.
-    fn packing(&self, side_digits: usize, digits: &mut Tally) -> Result<Packing> {
+    fn packing(&self, container: &Container, digits: &mut Tally) -> Result<Packing> {
+        let side_digits = match container {
+            Container::Rectangle(Rectangle { width, height }) => {
+                digits_of(width).max(digits_of(height))
+            }
+            Container::Perimeter(perimeter) => digits_of(perimeter),
+        };
         let mut circles = Vec::with_capacity(self.rows.len());
         let within = self.name.as_ref().map(|name| format!(" of `{name}`"));
         let within = within.unwrap_or_default();
@@ -133,6 +187,11 @@ impl<'a> Draft<'a> {
         if let (Some(comma), Some(point)) = (with(','), with('.')) {
             let (first, second) = (shown(&comma.text), shown(&point.text));
             refuse!(at comma.line, "`{first}` has a comma and `{second}` a point; use one decimal mark");
+        }
+        let count = self.facts.get(Role::Count).map(|count| &count.value);
+        if let Some(count) = count.filter(|count| count.whole() != Some(circles.len())) {
+            let (stated, found) = (shown(&count.text), circles.len());
+            refuse!(at count.line, "it says that there are {stated} circles, and holds {found}");
         }
         Ok(Packing { circles })
     }

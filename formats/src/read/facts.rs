@@ -1,80 +1,91 @@
 //! What a file says about a packing, beside its circles.
 
-use exact::MAX_WRITTEN_LENGTH;
+use exact::{MAX_WRITTEN_LENGTH, Rational};
 
 use super::cell::Cell;
 use super::error::{Result, refuse, shown};
 use super::keys::Role;
 
+/// At most one for each role.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Facts<'a> {
-    pub width: Option<Cell<'a>>,
-    pub height: Option<Cell<'a>>,
-    pub frame: Option<Cell<'a>>,
-    pub count: Option<Cell<'a>>,
-    /// The claimed sum, with its name.
-    pub claim: Option<(String, Cell<'a>)>,
+pub(super) struct Facts<'a>(Vec<Fact<'a>>);
+
+#[derive(Debug, Clone)]
+pub(super) struct Fact<'a> {
+    role: Role,
+    pub name: String,
+    pub value: Cell<'a>,
+    /// A later statement of another value.
+    rival: Option<Cell<'a>>,
 }
 
 impl<'a> Facts<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, role: Role) -> Option<&Fact<'a>> {
+        self.0.iter().find(|fact| fact.role == role)
+    }
+
     /// Records `value` if `role` is that of a fact.
-    pub fn state(&mut self, role: Role, name: &str, mut value: Cell<'a>) -> Result<()> {
+    pub fn state(&mut self, role: Role, name: &str, mut value: Cell<'a>) {
         // Many packings may get a copy. One character past the limit still makes it too long.
         if let Some((end, _)) = value.text.char_indices().nth(MAX_WRITTEN_LENGTH + 1) {
             value.text = value.text[..end].to_owned().into();
         }
         match role {
-            Role::Width => return state_side(&mut self.width, "width", value),
-            Role::Height => return state_side(&mut self.height, "height", value),
             Role::Side if value.is_numeric() => {
-                state_side(&mut self.width, "width", value.clone())?;
-                state_side(&mut self.height, "height", value)?;
+                self.state(Role::Width, name, value.clone());
+                return self.state(Role::Height, name, value);
             }
-            Role::Frame => self.frame = Some(value),
-            Role::Count if value.whole().is_some() => self.count = Some(value),
-            Role::Claim if value.number(name).is_ok() => self.claim(shown(name), value),
-            _ => {}
+            Role::Width | Role::Height | Role::Perimeter | Role::Frame => {}
+            Role::Count if value.whole().is_some() => {}
+            Role::Claim if value.number(name).is_ok() => {}
+            _ => return,
         }
-        Ok(())
-    }
-
-    /// Of several claims, the one with the most digits is compared.
-    pub fn claim(&mut self, name: String, sum: Cell<'a>) {
-        if self
-            .claim
-            .as_ref()
-            .is_none_or(|(_, kept)| kept.text.len() < sum.text.len())
-        {
-            self.claim = Some((name, sum));
+        let Some(kept) = self.0.iter_mut().find(|fact| fact.role == role) else {
+            let (name, rival) = (shown(name), None);
+            return self.0.push(Fact {
+                role,
+                name,
+                value,
+                rival,
+            });
+        };
+        if role.is_size() {
+            let differs = || {
+                value.text != kept.value.text && value.number("").ok() != kept.value.number("").ok()
+            };
+            kept.rival = kept
+                .rival
+                .take()
+                .or_else(|| differs().then(|| value.clone()));
+        } else if role != Role::Claim || value.text.len() > kept.value.text.len() {
+            // Of several claims, the one with the most digits is compared.
+            (kept.name, kept.value) = (shown(name), value);
         }
     }
 
-    /// Fills in the rectangle and frame, which several packings can share.
-    pub fn inherit_setting(&mut self, outer: &Self) {
-        self.width = self.width.take().or_else(|| outer.width.clone());
-        self.height = self.height.take().or_else(|| outer.height.clone());
-        self.frame = self.frame.take().or_else(|| outer.frame.clone());
-    }
-
-    /// Fills in the count and the claim, which belong to one packing.
-    pub fn inherit_totals(&mut self, outer: &Self) {
-        self.count = self.count.take().or_else(|| outer.count.clone());
-        if let Some((name, sum)) = outer.claim.clone() {
-            self.claim(name, sum);
+    /// Takes those of `outer`'s facts that are `wanted` and not stated here. Claims compete.
+    pub fn inherit(&mut self, outer: &Self, wanted: impl Fn(Role) -> bool) {
+        for fact in outer.0.iter().filter(|fact| wanted(fact.role)) {
+            if fact.role == Role::Claim {
+                self.state(fact.role, &fact.name, fact.value.clone());
+            } else if self.get(fact.role).is_none() {
+                self.0.push(fact.clone());
+            }
         }
     }
 }
 
-fn state_side<'a>(side: &mut Option<Cell<'a>>, name: &str, value: Cell<'a>) -> Result<()> {
-    match side {
-        Some(first) if first.text == value.text || first.number(name)? == value.number(name)? => {}
-        Some(first) => refuse!(
-            at value.line,
-            "the {name} is given as both {} and {}; keep one rectangle for each packing",
-            shown(&first.text),
-            shown(&value.text)
-        ),
-        None => *side = Some(value),
+impl Fact<'_> {
+    /// The one value of a size, which a refusal calls `what`.
+    pub fn size(&self, what: &str) -> Result<Rational> {
+        let size = self.value.number(format_args!("the {what}"))?;
+        if let Some(rival) = &self.rival {
+            refuse!(at rival.line, "the {what} is given as both {} and {}", shown(&self.value.text), shown(&rival.text));
+        }
+        Ok(size)
     }
-    Ok(())
 }

@@ -8,6 +8,8 @@ pub(super) enum Role {
     Claim,
     Width,
     Height,
+    /// That of a rectangle of any shape.
+    Perimeter,
     X,
     Y,
     Radius,
@@ -26,11 +28,22 @@ pub(super) enum Role {
     Details,
 }
 
+impl Role {
+    /// Whether it gives the container's size.
+    pub fn is_size(self) -> bool {
+        matches!(
+            self,
+            Self::Width | Self::Height | Self::Side | Self::Perimeter
+        )
+    }
+}
+
 /// Words that give a role wherever they stand in a name. The first row that matches wins.
 const ROLE_WORDS: &[(Role, &[&str])] = &[
     (Role::Claim, &["sum", "sumradii", "total"]),
     (Role::Width, &["width", "w"]),
     (Role::Height, &["height", "h"]),
+    (Role::Perimeter, &["perimeter"]),
     (Role::X, &["x", "xs", "cx", "xc"]),
     (Role::Y, &["y", "ys", "cy", "yc"]),
     (Role::Radius, &["r", "rs", "rad", "radius", "radii"]),
@@ -44,6 +57,7 @@ const ROLE_NAMES: &[(Role, &[&str])] = &[
         &["n", "n circles", "num circles", "number of circles"],
     ),
     (Role::Claim, &["score", "best score", "objective"]),
+    (Role::Perimeter, &["max perimeter", "perimeter limit"]),
     (Role::Frame, &["frame", "origin"]),
     (Role::Name, &["name", "label", "title"]),
     (Role::Side, &["side", "side length", "square side"]),
@@ -131,6 +145,16 @@ impl Key {
 
     pub fn is(&self, role: Role) -> bool {
         self.role == Some(role)
+    }
+
+    /// The tags of the facts that apply to what this names, the closest first: `best_width_26`,
+    /// `width_26` and `width` all apply to `best_centers_26`.
+    pub fn scopes(&self) -> impl Iterator<Item = &str> {
+        let number = self
+            .tag
+            .rsplit(' ')
+            .find(|word| word.starts_with(char::is_numeric));
+        [Some(&*self.tag), number, Some("")].into_iter().flatten()
     }
 
     pub fn is_part_of_circle(&self) -> bool {

@@ -4,7 +4,7 @@
 
 use super::error::{Result, refuse};
 
-/// The largest file.
+/// The largest file, and the most that an archive may unpack to.
 pub const MAX_BYTES: u64 = 32 << 20;
 /// Circles in all packings together.
 pub const CIRCLES: Limit = Limit::new(200_000, "circles");
@@ -48,6 +48,13 @@ impl Limit {
 pub(super) struct Tally {
     limit: Limit,
     count: usize,
+}
+
+/// Counts [`VALUES`].
+impl Default for Tally {
+    fn default() -> Self {
+        Self::new(VALUES)
+    }
 }
 
 impl Tally {

@@ -1,29 +1,33 @@
 //! Reads packings in the layouts that people share.
 //!
-//! Each layout yields drafts, whose numbers are still text. One step then makes them exact, so
-//! every layout has the same grammar, limits and frames.
+//! A file is either a table, or a tree of lists and maps: JSON, a script or numpy's arrays. Both
+//! yield drafts, whose numbers are still text. One step then makes a draft exact, so every layout
+//! has the same grammar, limits and frames.
 
+mod archive;
 mod cell;
 mod columns;
 mod draft;
 mod error;
 mod facts;
 mod frame;
+mod json;
 mod keys;
-mod labelled;
 pub mod limits;
-mod lines;
-mod literal;
 mod nested;
-mod npy;
+mod notebook;
+mod numpy;
 mod picture;
+mod prose;
+mod script;
 mod table;
 mod tree;
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::num::NonZeroUsize;
 
-use exact::{Packing, Rational, Rectangle};
+use exact::{Container, Packing, Rational};
 
 pub use columns::Columns;
 pub use error::ReadError;
@@ -32,6 +36,7 @@ pub use frame::Frame;
 use draft::Draft;
 use error::{Result, refuse};
 use limits::{MAX_BYTES, Tally};
+use notebook::Notebook;
 
 /// What a file may leave open. Each option overrides the file.
 #[derive(Debug, Clone, Default)]
@@ -40,29 +45,37 @@ pub struct Options {
     pub width: Option<Rational>,
     /// The rectangle's height.
     pub height: Option<Rational>,
+    /// The perimeter of a rectangle of any shape. It overrides the width and the height.
+    pub perimeter: Option<Rational>,
     /// Where the file's origin lies.
     pub frame: Option<Frame>,
     /// The meaning of each column of a table, or each place in a row.
     pub columns: Option<Columns>,
     /// Whether a blank or comment line in a table starts another packing.
     pub split: bool,
+    /// The one literal, array or member to read. A program is refused without it.
+    pub name: Option<String>,
+    /// The one packing to read, by its [`Entry::number`].
+    pub pick: Option<NonZeroUsize>,
 }
 
 /// One packing of a file.
 #[derive(Debug, Clone)]
 pub struct Entry {
+    /// Its place among the file's packings, from 1.
+    pub number: usize,
+    /// How many packings the file has.
+    pub count: usize,
     /// What the file calls it, shortened and free of control characters.
     pub name: Option<String>,
-    /// The container. A side that nothing states is 1.
-    pub rectangle: Rectangle,
-    /// The circles in file order, moved to the corner frame.
+    /// What must hold the circles. A rectangle's side that nothing states is 1.
+    pub container: Container,
+    /// What decided the container.
+    pub container_decided_by: DecidedBy,
+    /// The circles in file order. In a rectangle they are moved to the corner frame.
     pub packing: Packing,
-    /// The frame that the file was read in.
-    pub frame: Frame,
-    /// What decided the frame.
-    pub frame_origin: Origin,
-    /// What decided the rectangle.
-    pub rectangle_origin: Origin,
+    /// The frame that the file was read in, and what decided it. A perimeter needs none.
+    pub frame: Option<(Frame, DecidedBy)>,
     /// The sum that the file claims.
     pub claim: Option<Claim>,
     /// What was passed over or overridden.
@@ -73,11 +86,11 @@ pub struct Entry {
 
 /// What decided a setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
+pub enum DecidedBy {
     /// Nothing did, so it has the usual value.
-    Assumed,
+    Default,
     /// The coordinates or the layout.
-    Inferred,
+    Coordinates,
     /// The file states it.
     File,
     /// One of the [`Options`].
@@ -100,7 +113,7 @@ pub struct Claim {
 ///
 /// let text = "# index x y radius\n1 -0.25 0 0.25\n2 0.25 0 0.25\n# sumradii = 0.5";
 /// let entry = &read(text.as_bytes(), &Options::default())?[0];
-/// assert_eq!(entry.frame, Frame::Centred);
+/// assert_eq!(entry.frame.unwrap().0, Frame::Centred);
 /// assert_eq!(entry.packing.to_floats()[0], [0.25, 0.5, 0.25]);
 /// assert_eq!(entry.claim.as_ref().unwrap().sum, entry.packing.sum());
 /// # Ok::<(), formats::ReadError>(())
@@ -111,41 +124,76 @@ pub fn read(source: impl Read, options: &Options) -> Result<Vec<Entry>> {
     if bytes.len() as u64 > MAX_BYTES {
         refuse!("it is larger than the limit of {} MiB", MAX_BYTES >> 20);
     }
-    if bytes.starts_with(npy::MAGIC) {
-        return entries(nested::drafts(&npy::parse(&bytes)?, options)?, options);
+    if bytes.starts_with(numpy::MAGIC) {
+        return entries(
+            nested::drafts(numpy::parse(&bytes)?.into(), options)?,
+            options,
+        );
     }
-    if bytes.starts_with(b"PK\x03\x04") {
-        refuse!("it is a zip archive; save a spreadsheet as CSV, or an .npz's arrays as .npy");
+    if bytes.starts_with(archive::MAGIC) {
+        return entries(
+            nested::drafts(archive::parse(&bytes, options)?, options)?,
+            options,
+        );
+    }
+    if let [0x80, 2..=5, ..] = bytes[..] {
+        refuse!("it {}", numpy::PICKLE);
     }
     // A byte of another encoding, as in an author's name, becomes a mark that no number can hold.
     let (mut text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\r') {
         text = Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
     }
-    match text_drafts(&text, options) {
-        Err(_) if text.contains('\0') => refuse!("it is not text or .npy; save it as UTF-8 text"),
-        drafts => entries(drafts?, options),
+    match read_text(&text, options) {
+        Err(_) if text.contains('\0') => {
+            refuse!("it is not text, .npy or .npz; save it as UTF-8 text")
+        }
+        entries => entries,
     }
 }
 
-fn text_drafts<'a>(text: &'a str, options: &Options) -> Result<Vec<Draft<'a>>> {
+fn read_text(text: &str, options: &Options) -> Result<Vec<Entry>> {
     if text.trim().is_empty() {
         refuse!("it is empty");
     }
-    if picture::is_svg(text) {
-        Ok(vec![picture::draft(text)?])
-    } else if labelled::is_labelled(text) {
-        Ok(vec![labelled::draft(text)?])
-    } else if lines::is_table(text) {
-        table::drafts(text, options)
-    } else {
-        nested::drafts(&literal::parse(text)?, options)
+    if let Some(values) = json::parse(text)? {
+        return match Notebook::of(&values) {
+            Some(notebook) => {
+                read_script(&notebook.script, options).map_err(|error| notebook.locate(error))
+            }
+            None => entries(nested::drafts(values.into(), options)?, options),
+        };
     }
+    let drafts = if picture::is_svg(text) {
+        vec![picture::draft(text)?]
+    } else if table::is_table(text) && !script::has_code(text) {
+        table::drafts(text, options)?
+    } else {
+        return read_script(text, options);
+    };
+    if options.name.is_some() {
+        refuse!(
+            "it has no named values for --name to choose from; --pick chooses a packing by its number"
+        );
+    }
+    entries(drafts, options)
+}
+
+fn read_script(text: &str, options: &Options) -> Result<Vec<Entry>> {
+    entries(nested::drafts(script::parse(text)?, options)?, options)
 }
 
 fn entries(drafts: Vec<Draft>, options: &Options) -> Result<Vec<Entry>> {
     limits::CIRCLES.admit(drafts.iter().map(|draft| draft.rows.len()).sum())?;
+    let (count, pick) = (drafts.len(), options.pick.map(NonZeroUsize::get));
+    if pick > Some(count) {
+        refuse!("--pick must be from 1 to {count}");
+    }
     let mut digits = Tally::new(limits::DIGITS);
-    let entry = |draft: Draft| draft.into_entry(options, &mut digits);
-    drafts.into_iter().map(entry).collect()
+    let picked = (1..)
+        .zip(drafts)
+        .filter(|(number, _)| pick.is_none_or(|pick| pick == *number));
+    picked
+        .map(|(number, draft)| draft.into_entry(number, count, options, &mut digits))
+        .collect()
 }

@@ -6,7 +6,8 @@ use svg::parser::Event;
 use super::cell::Cell;
 use super::draft::Draft;
 use super::error::{Result, refuse};
-use super::{limits, lines};
+use super::keys::Role;
+use super::{limits, prose};
 use crate::write::EXACT_MARK;
 
 pub(super) fn is_svg(text: &str) -> bool {
@@ -18,8 +19,8 @@ pub(super) fn draft(text: &str) -> Result<Draft<'_>> {
     for event in svg::read(text)? {
         match event {
             Event::Text(text) if text.starts_with(EXACT_MARK) => {
-                for (role, name, value) in lines::statements(text) {
-                    draft.facts.state(role, name, Cell::new(value, 0))?;
+                for (role, name, value) in prose::facts_in(text) {
+                    draft.facts.state(role, name, Cell::new(value, 0));
                 }
             }
             Event::Tag("circle", Type::Empty | Type::Start, attributes) => {
@@ -34,12 +35,12 @@ pub(super) fn draft(text: &str) -> Result<Draft<'_>> {
             _ => {}
         }
     }
-    if draft.facts.width.is_none() || draft.rows.is_empty() {
+    if draft.facts.is_empty() || draft.rows.is_empty() {
         refuse!("only an SVG that sumradii wrote keeps exact circles; give the numbers themselves");
     }
     if !is_closed {
         refuse!("the SVG is cut short");
     }
-    draft.facts.frame = Some(Cell::new("corner", 0));
+    draft.facts.state(Role::Frame, "", Cell::new("corner", 0));
     Ok(draft)
 }

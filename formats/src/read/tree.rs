@@ -37,11 +37,41 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// A map's first member of this name.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        let Self::Map(members, _) = self else {
+            return None;
+        };
+        Some(&members.iter().find(|(key, _)| key == name)?.1)
+    }
+
+    /// The cells of a flat list, or the one that this is.
+    pub fn cells(&self) -> Option<Vec<Cell<'a>>> {
+        self.flat().or_else(|| Some(vec![self.scalar()?.clone()]))
+    }
+
     /// The cells of a list that holds nothing else.
     pub fn flat(&self) -> Option<Vec<Cell<'a>>> {
         self.items()?
             .iter()
             .map(|item| item.scalar().cloned())
             .collect()
+    }
+}
+
+/// A whole file.
+#[derive(Debug)]
+pub(super) struct Document<'a> {
+    pub root: Node<'a>,
+    /// The first statement that may change the numbers, if the file is a program.
+    pub code: Option<Cell<'a>>,
+    /// What was passed over.
+    pub notes: Vec<String>,
+}
+
+impl<'a> From<Node<'a>> for Document<'a> {
+    fn from(root: Node<'a>) -> Self {
+        let (code, notes) = (None, Vec::new());
+        Self { root, code, notes }
     }
 }

@@ -2,7 +2,9 @@ use formats::{Format, Options, read};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use crate::archives::{COMPRESSED, NAMED};
 use crate::layouts::{LITERALS, TABLES};
+use crate::scripts::{HARMLESS, TWO_PACKINGS, notebook};
 use crate::{THREE, npy, only};
 
 /// Set `FUZZ_CASES` for a longer run.
@@ -12,15 +14,21 @@ fn random_damage_gives_circles_or_a_printable_refusal() {
     let mut files: Vec<Vec<u8>> = TABLES
         .iter()
         .chain(LITERALS)
+        .chain(HARMLESS)
         .map(|&file| file.into())
         .collect();
-    files.push(Format::Svg.write(&three.rectangle, &three.packing).into());
+    files.push(Format::Svg.write(three.container, &three.packing).into());
     files.push(npy(
         "<f8",
         "False",
         "(2, 3)",
         [0.25; 6].map(f64::to_le_bytes).concat(),
     ));
+    files.extend([
+        COMPRESSED.into(),
+        NAMED.into(),
+        notebook(&[TWO_PACKINGS]).into(),
+    ]);
     let pieces: Vec<_> =
         "[ ] ( ) { } \" ' \\ , ; : = # / . - e 0 9 \n \t \0 é \u{2212} \u{a0} < > x r n"
             .split(' ')

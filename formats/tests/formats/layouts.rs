@@ -1,6 +1,6 @@
-use formats::{Frame, Options, Origin};
+use formats::{DecidedBy, Frame, Options};
 
-use crate::{THREE, entries, npy, number, only, rows};
+use crate::{THREE, assert_all_give, container, entries, npy, number, only, rows};
 
 /// Each holds [`THREE`].
 pub const TABLES: &[&str] = &[
@@ -53,7 +53,13 @@ pub const LITERALS: &[&str] = &[
     "```python\n#@title Data (it's final)\nimport numpy as np\n\ndef construct():\n    \"\"\"Returns:\n    radii: one for each circle\n    \"\"\"\n    centers: np.ndarray = np.array([  # x, y\n      [np.float64(0.25), np.float64(0.5)], [0.75, 0.625], [0.125, 0.125],\n    ], dtype=np.float64)\n    radii = [Fraction(1, 4), 1 / 8, Decimal('0.1')]\n    radii = np.array(radii)\n    x = centers[:, 0]\n    print(f\"{radii[0]}\", len(radii))\n    return centers, radii, np.sum(radii)\n```",
     "(array([[0.25, 0.5], [0.75, 0.625], [0.125, 0.125]]), array([0.25, 0.125, 0.1]), np.float64(0.475))",
     "Best packing (3 circles)\nCenters:\n[[0.25 0.5]\n [0.75 0.625]\n [0.125 0.125]]\nRadii: [0.25 0.125\n 0.1]\nSum of radii: 0.475\n",
-    "verify(np.array([[0.25, 0.5, 0.25],\n[0.75, 0.625, 0.125],\n[0.125, 0.125, 0.1]]))",
+    "Here it is:\n(0.25, 0.5, 0.25)\n(0.75, 0.625, 0.125)\n(0.125, 0.125, 0.1)\n",
+    "Circles: [0.25, 0.5, 0.25]\n[0.75, 0.625, 0.125]\n[0.125, 0.125, 0.1]\n",
+    "Circle 1: (0.25, 0.5, 0.25)\nCircle 2: (0.75, 0.625, 0.125)\nCircle 3: (0.125, 0.125, 0.1)",
+    "n = 3, centers = [[0.25, 0.5], [0.75, 0.625], [0.125, 0.125]], radii = [0.25, 0.125, 0.1]",
+    "const circles = [ // mine\n{x: 0.25, y: 0.5, r: 0.25}, {x: 0.75, y: 0.625, r: 0.125}, {x: 0.125, y: 0.125, r: 0.1},\n];",
+    r#"{"\u0063ircles": [["0\u002e25", 0.5, 0.25], [0.75, 0.625, 0.125], [0.125, 0.125, 0.1]], "a:,]": {}, "b": []}"#,
+    r#"{"seconds": NaN, "circles": [[0.25, 0.5, 0.25], [0.75, 0.625, 0.125], [0.125, 0.125, 0.1]]}"#,
     "circles = [Circle(x=0.25, y=0.5, r=0.25), dict(x=0.75, y=0.625, r=0.125), {'x': 0.125, 'y': 0.125, 'r': 0.1}]",
     "In [1]: centers\nOut[1]:\narray([[0.25, 0.5], [0.75, 0.625], [0.125, 0.125]])\n\nIn [2]: radii\nOut[2]: array([0.25, 0.125, 0.1])",
     "c = np.array([0.25, 0.5, 0.25, 0.75, 0.625, 0.125, 0.125, 0.125, 0.1]).astype(float).reshape((-1, 3))",
@@ -66,15 +72,7 @@ pub const LITERALS: &[&str] = &[
 
 #[test]
 fn every_layout_gives_the_same_circles() {
-    let read = |file: &str| {
-        let entries = formats::read(file.as_bytes(), &Options::default());
-        entries.map(|entries| entries.iter().map(rows).collect::<Vec<_>>())
-    };
-    let files = TABLES.iter().chain(LITERALS).map(|file| (file, read(file)));
-    let misread: Vec<_> = files
-        .filter(|(_, found)| !found.as_ref().is_ok_and(|found| found == &[THREE]))
-        .collect();
-    assert!(misread.is_empty(), "{misread:#?}");
+    assert_all_give(TABLES.iter().chain(LITERALS), THREE);
 }
 
 #[test]
@@ -118,17 +116,15 @@ fn a_file_may_state_its_rectangle_and_claim_a_sum() {
         "x,y,r,width,height\n0.25,0.25,0.2,1.5,0.5\nTotal,0.25,0.25,,\nsum of radii,0.300",
         r#"{"container": {"w": 1.5, "h": 0.5}, "sum": 0, "sum_full": "0.3", "best_known_sum": 0.3333, "result": {"rows": [[0.25, 0.25, 0.2]]}}"#,
         r#"{"container": [1.5, 0.5], "circles": [[0.25, 0.25, 0.2]], "sum": 0.3}"#,
+        "# width = 1.5, height = 0.5\n([[0.25, 0.25]], [0.2], 0.3)",
+        "width, height = 1.5, 0.5\ncircles = [[0.25, 0.25, 0.2]]\nsum_radii = 0.3",
         "width = 1.5, height = 0.5\nx=0.25 y=0.25 r=0.2\nSum of radii: 0.3",
         "centers_1 = [[0.25, 0.25]]\nradii_1 = [0.2]\nwidth_1 = np.float64(1.5)\nheight_1 = 0.5 # cm\nwidth_2 = 7\nsum_radii = 0.3",
     ] {
         let entry = only(file);
         assert_eq!(rows(&entry), "0.25 0.25 0.2", "{file}");
-        assert_eq!(
-            [entry.rectangle.width, entry.rectangle.height],
-            ["1.5", "0.5"].map(number),
-            "{file}"
-        );
-        assert_eq!(entry.rectangle_origin, Origin::File);
+        assert_eq!(container(&entry), "1.5 x 0.5", "{file}");
+        assert_eq!(entry.container_decided_by, DecidedBy::File);
         assert_eq!(
             entry.claim.map(|claim| claim.sum),
             Some(number("0.3")),
@@ -143,16 +139,15 @@ fn a_square_may_be_given_by_its_side() {
         "# side = 2\n1 1 1",
         r#"{"side": 2, "circles": [[1, 1, 1]]}"#,
     ] {
-        let sides = only(file).rectangle;
-        assert_eq!([sides.width, sides.height], ["2", "2"].map(number));
+        assert_eq!(container(&only(file)), "2 x 2");
     }
 }
 
 #[test]
 fn three_long_rows_are_x_y_and_the_radii() {
     for file in [
-        "1 2 3 4 5\n6 7 8 9 10\n0.1 0.2 0.3 0.4 0.5",
-        "[[1, 2, 3, 4, 5], [6, 7, 8, 9, 10], [0.1, 0.2, 0.3, 0.4, 0.5]]",
+        "# side = 11\n1 2 3 4 5\n6 7 8 9 10\n0.1 0.2 0.3 0.4 0.5",
+        "side = 11\n[[1, 2, 3, 4, 5], [6, 7, 8, 9, 10], [0.1, 0.2, 0.3, 0.4, 0.5]]",
     ] {
         let entry = only(file);
         assert_eq!(rows(&entry), "1 6 0.1; 2 7 0.2; 3 8 0.3; 4 9 0.4; 5 10 0.5");
@@ -200,8 +195,8 @@ fn a_file_may_hold_several_packings() {
         );
         assert_eq!([0, 1].map(|at| found[at].name.as_deref()), names, "{file}");
         assert_eq!(
-            [0, 1].map(|at| found[at].rectangle.width.to_string()),
-            ["1", "2"],
+            [0, 1].map(|at| container(&found[at])),
+            ["1 x 1", "2 x 1"],
             "{file}"
         );
     }
@@ -224,7 +219,7 @@ fn options_settle_what_a_file_leaves_open() {
             .concat()
             .contains("--columns r,x,y")
     );
-    assert_eq!(only("0 1 2\n5 5 1").packing.circles.len(), 2);
+    assert_eq!(only("0 1 2\n5 5 1\n# side = 9").packing.circles.len(), 2);
     let parted = "0.5 0.5 0.5\n\n0.5 0.5 0.25";
     assert!(only(parted).doubts[0].contains("--split"));
     assert_eq!(
@@ -245,15 +240,9 @@ fn options_settle_what_a_file_leaves_open() {
         rows(&with("0 0 0.5", Options { frame, ..usual() })[0]),
         "0.5 0.5 0.5"
     );
-    assert!(
-        only("-0.5 0 0.5; 0.5 0 0.5")
-            .doubts
-            .concat()
-            .contains("2 x 1; --width")
-    );
     assert_eq!(
         only("-0.01 0.5 0.1; 0.8 0.8 0.1; 0.8 0.2 0.1").frame,
-        Frame::Corner
+        Some((Frame::Corner, DecidedBy::Coordinates))
     );
 
     let width = Some(number("2"));

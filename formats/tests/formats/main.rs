@@ -1,11 +1,15 @@
 //! Tests of the public interface.
 
+mod archives;
+mod containers;
 mod damage;
 mod layouts;
 mod refusals;
 mod round_trips;
+mod rows;
+mod scripts;
 
-use exact::{Rational, full_number, parse_written};
+use exact::{Container, Rational, full_number, parse_written};
 use formats::{Entry, Options, read};
 
 /// What most files here hold, in the corner frame.
@@ -38,15 +42,53 @@ fn rows(entry: &Entry) -> String {
     rows.collect::<Vec<_>>().join("; ")
 }
 
-fn refusal(file: impl AsRef<[u8]>) -> String {
-    match read(file.as_ref(), &Options::default()) {
-        Ok(entries) => panic!(
-            "read {:?} from {}",
-            entries.iter().map(rows).collect::<Vec<_>>(),
-            String::from_utf8_lossy(file.as_ref())
-        ),
-        Err(error) => error.to_string(),
+/// The container as `W x H`, or as `perimeter P`.
+fn container(entry: &Entry) -> String {
+    match &entry.container {
+        Container::Rectangle(sides) => [&sides.width, &sides.height].map(full_number).join(" x "),
+        Container::Perimeter(perimeter) => format!("perimeter {}", full_number(perimeter)),
     }
+}
+
+fn named(name: &str) -> Options {
+    let name = Some(name.into());
+    Options {
+        name,
+        ..Options::default()
+    }
+}
+
+/// The file's packings as [`rows`], parted by ` | `, or else its refusal.
+fn outcome(file: impl AsRef<[u8]>, options: &Options) -> Result<String, String> {
+    let entries = read(file.as_ref(), options).map_err(|error| error.to_string())?;
+    Ok(entries.iter().map(rows).collect::<Vec<_>>().join(" | "))
+}
+
+#[track_caller]
+fn assert_all_give<'a>(files: impl IntoIterator<Item = &'a &'a str>, circles: &str) {
+    let outcomes = files
+        .into_iter()
+        .map(|file| (file, outcome(file, &Options::default())));
+    let wrong: Vec<_> = outcomes
+        .filter(|(_, found)| found.as_deref() != Ok(circles))
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+/// Each case is a file, and a part of its refusal.
+#[track_caller]
+fn assert_all_refused<File: AsRef<str>>(cases: impl IntoIterator<Item = (File, &'static str)>) {
+    let fault = |(file, cause): (File, &str)| match outcome(file.as_ref(), &Options::default()) {
+        Err(said) if said.contains(cause) => None,
+        found => Some(format!("{:?} gave {found:?}, not {cause:?}", file.as_ref())),
+    };
+    let wrong: Vec<_> = cases.into_iter().filter_map(fault).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[track_caller]
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    outcome(file, &Options::default()).unwrap_err()
 }
 
 /// A version 1 `.npy` file.

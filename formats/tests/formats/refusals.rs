@@ -2,7 +2,7 @@ use std::io::{Read, repeat};
 
 use formats::{Options, limits, read};
 
-use crate::{npy, refusal};
+use crate::{assert_all_refused, npy, refusal};
 
 #[test]
 fn a_refusal_names_the_cause_and_its_place() {
@@ -10,7 +10,7 @@ fn a_refusal_names_the_cause_and_its_place() {
         (" \n", "empty"),
         ("x,y,r\n", "no circles"),
         ("null", "no circles"),
-        ("[]", "no circles"),
+        ("[]", "no packing"),
         ("{\"circles\": null}", "`circles` holds no circles"),
         ("{\"a\": 1}", "no packing"),
         (
@@ -33,12 +33,12 @@ fn a_refusal_names_the_cause_and_its_place() {
         ),
         ("0.5 0.5", "this row has 2 values"),
         ("[[0.5, 0.5]]", "this row has 2 values"),
-        ("0.5 0.5 0.1\n0.2 0.2", "line 2: circle 2 has 2 values"),
+        ("0.5 0.5 0.1\n0.2 0.2", "line 2: row 2 has 2 values"),
         (
             "0.5 0.5 0.1\n0.2",
             "line 2: a circle needs x, y and a radius",
         ),
-        ("[[0.5, 0.5, 0.1], [0.2, 0.2]]", "circle 2 has 2 values"),
+        ("[[0.5, 0.5, 0.1], [0.2, 0.2]]", "row 2 has 2 values"),
         ("[[0.5, 0.5, 0.1], null]", "circle 2 is not a row"),
         (
             "0.5 0.5 0.1\noops\n0.2 0.2 0.1",
@@ -63,47 +63,22 @@ fn a_refusal_names_the_cause_and_its_place() {
         ),
         ("centers = [[0.5, 0.5]]", "no list of radii"),
         ("centers = [[0.5, 0.5, 0.2]]\nradii = [0.1]", "not a pair"),
-        (
-            "centers = [[0.5, 0.5]]\nradii = np.array([0.1]) * 2",
-            "`* 2` is not evaluated",
-        ),
-        (
-            "centers = [[0.5, 0.5]]\nradii = [0.1]\nradii *= 2",
-            "line 3: `radii` is changed",
-        ),
-        (
-            "centers = [[0.5, 0.5]]\nradii = [0.1]\nradii[0] = 0.2",
-            "line 3: `radii` is changed",
-        ),
-        ("best = np.sqrt([[0.5, 0.5, 0.1]])", "not evaluated"),
-        (
-            "[[0.5, 0.5, np.sqrt(0.1)]]",
-            "`np.sqrt(0.1)`, is not a number",
-        ),
-        ("width = 2 - h\ncircles = [[0.5, 0.5, 0.1]]", "--width"),
         ("# width = 0\n0.5 0.5 0.1", "above 0"),
         ("x,y,r,width\n0.5,0.5,0.1,1\n0.2,0.2,0.1,2", "both 1 and 2"),
         (
             "x=0.5 y=0.5 r=0.1\nx=0.2 y=0.2",
-            "line 2: `x=0.2 y=0.2` does not give",
+            "line 2: `x=0.2 y=0.2` is not a row",
         ),
         ("x=0.5 y=0.5 r=0.1\nx=0.2 y=0.2 r=0.1 * 2", "line 2:"),
         ("x=0.5 y=0.5 r=0.1\n0.2 0.2 0.1", "line 2:"),
         ("x=0.5 y=nan r=0.1", "the y of circle 1, `nan`,"),
         (
-            "c = np.array([[0.5, 0.5, 0.1]]).astype(int)",
-            "not evaluated",
-        ),
-        (
             "c = np.array([0.5, 0.5, 0.1, 0.2]).reshape(-1, 3)",
-            "circle 2 has 1 value",
+            "row 2 has 1 value",
         ),
         ("0.5 0.5 1/0", "divides by zero"),
         ("0.5 0.5 \u{1b}c", "`\\u{1b}c`"),
-        (
-            "circles = [[0.5, 0.5, 0.1]]\ncircles.append([0.5, 0.5, 0.1])",
-            "`circles` is changed",
-        ),
+        ("centers = [[0.5, 0.5]]\nr = 0.1\nr = 0.6", "given again"),
         (
             "centers = [[0.5, 0.5]]\nradii = [0.1]\nradii = [0.6]",
             "given again",
@@ -118,17 +93,12 @@ fn a_refusal_names_the_cause_and_its_place() {
         ),
         ("PNG\0\0{\n[\0", "not text"),
         ("PK\u{3}\u{4}", "zip"),
+        (
+            "{\n\"circles\": [\n[0.5, 0.5,\n\"x\"]]}",
+            "line 4: the radius",
+        ),
     ];
-    let said = |file: &str| {
-        read(file.as_bytes(), &Options::default())
-            .err()
-            .map(|error| error.to_string())
-    };
-    let outcomes = cases.iter().map(|(file, cause)| (file, cause, said(file)));
-    let wrong: Vec<_> = outcomes
-        .filter(|(_, cause, said)| !said.as_ref().is_some_and(|said| said.contains(*cause)))
-        .collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_all_refused(cases);
 }
 
 #[test]
@@ -141,7 +111,8 @@ fn a_damaged_npy_is_refused() {
         ),
         (npy("<f8", "False", "(2, 3)", [0; 47]), "cut short"),
         (npy("<f8", "False", "(0, 3)", []), "empty"),
-        (npy("|O", "False", "(1, 3)", []), "float64"),
+        (npy("|O", "False", "(1, 3)", []), "pickle"),
+        (npy("<f2", "False", "(1, 3)", []), "float64"),
         (
             npy("<f8", "False", "(4294967296, 4294967296, 0)", []),
             "limit",

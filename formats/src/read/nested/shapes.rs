@@ -1,8 +1,7 @@
 //! The shapes that circles take in lists and maps.
 
-use crate::read::Options;
 use crate::read::cell::Cell;
-use crate::read::columns::{pick, transposed, unnamed_places, values};
+use crate::read::columns::{self, Columns, Titles, values};
 use crate::read::draft::Draft;
 use crate::read::error::{Result, refuse};
 use crate::read::keys::{Key, Role, locate, position};
@@ -14,8 +13,8 @@ fn mostly<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
     !items.is_empty() && 2 * items.iter().filter(|item| test(item)).count() >= items.len()
 }
 
-pub(super) fn are_circles(rows: &[&Node], options: &Options) -> bool {
-    mostly(rows, |row| is_circle(row, options))
+pub(super) fn are_circles(rows: &[&Node], chosen: Option<Columns>) -> bool {
+    mostly(rows, |row| is_circle(row, chosen))
 }
 
 pub(super) fn are_points(node: &Node) -> bool {
@@ -23,12 +22,20 @@ pub(super) fn are_points(node: &Node) -> bool {
         .is_some_and(|items| mostly(items, |item| point(item).is_some()))
 }
 
-pub(super) fn is_circle(node: &Node, options: &Options) -> bool {
-    let fits = |length| {
-        options
-            .columns
-            .map_or((3..=4).contains(&length), |named| named.count == length)
-    };
+/// `[centres, radii]`, with perhaps a sum after them.
+pub(super) fn centres_and_radii<'n, 'a>(items: &'n [Node<'a>]) -> Option<[&'n Node<'a>; 2]> {
+    match items {
+        [centres, radii] | [centres, radii, Node::Scalar(_)]
+            if are_points(centres) && numbers(radii).is_some() =>
+        {
+            Some([centres, radii])
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn is_circle(node: &Node, chosen: Option<Columns>) -> bool {
+    let fits = |length| chosen.map_or((3..=4).contains(&length), |named| named.count == length);
     (node.items().is_some_and(|row| fits(row.len())) && is_row_of_numbers(node))
         || structured_circle(node).is_some()
 }
@@ -99,7 +106,7 @@ fn structured_circle<'a>(node: &Node<'a>) -> Option<[Cell<'a>; 3]> {
 }
 
 /// A circle from each row. The first may name the columns instead.
-pub(super) fn from_rows<'a>(rows: &[&Node<'a>], options: &Options) -> Result<Draft<'a>> {
+pub(super) fn from_rows<'a>(rows: &[&Node<'a>], chosen: Option<Columns>) -> Result<Draft<'a>> {
     limits::CIRCLES.admit(rows.len())?;
     if rows.iter().any(|row| structured_circle(row).is_some()) {
         let circle = |(number, row): (usize, &&Node<'a>)| match structured_circle(row) {
@@ -115,42 +122,20 @@ pub(super) fn from_rows<'a>(rows: &[&Node<'a>], options: &Options) -> Result<Dra
             .map(Draft::new);
     }
 
-    if let [_, _, _] = rows
-        && let Some(table) = rows
-            .iter()
-            .map(|row| row.flat())
-            .collect::<Option<Vec<_>>>()
-        && let Some(draft) = transposed(&table, options)
-    {
-        return Ok(draft);
-    }
-    let mut table: Vec<Vec<Cell>> = Vec::with_capacity(rows.len());
+    let mut table = Vec::with_capacity(rows.len());
     for (number, row) in (1..).zip(rows) {
-        let length = row.items().map_or(0, <[_]>::len);
-        if length > limits::COLUMNS.most
-            || (length > 4 && rows.len() == 1 && options.columns.is_none())
-        {
-            refuse!(at row.line(), "a list of {length} numbers is not a circle; write a row of [x, y, r] for each");
-        }
         let Some(cells) = row.flat() else {
             refuse!(at row.line(), "circle {number} is not a row of numbers, as the others are");
         };
-        if let Some(first) = table.first().map(Vec::len).filter(|&first| first != length) {
-            refuse!(at row.line(), "circle {number} has {}, and circle 1 has {first}", values(length));
+        if cells.len() > 4 && rows.len() == 1 && chosen.is_none() {
+            refuse!(at row.line(), "a list of {} numbers is not a circle; write a row of [x, y, r] for each", cells.len());
         }
         table.push(cells);
     }
-    let titles: Vec<_> = table[0].iter().map(|title| Key::of(&title.text)).collect();
-    let named = locate(&titles).filter(|_| table.len() > 1);
-    let table = &table[usize::from(named.is_some())..];
-    let places = match (options.columns, named) {
-        (Some(columns), _) => columns.places_in(&table[0])?,
-        (None, Some(places)) => places,
-        (None, None) => unnamed_places(table)?,
-    };
-    Ok(Draft::new(
-        table.iter().map(|row| pick(row, places)).collect(),
-    ))
+    let titles = Titles::of(&table[0][..table[0].len().min(limits::COLUMNS.most)]);
+    let titles = Some(titles).filter(|titles| locate(&titles.keys).is_some() && table.len() > 1);
+    let rows = &table[usize::from(titles.is_some())..];
+    Ok(columns::draft(rows, titles.as_ref(), chosen)?.0)
 }
 
 pub(super) fn from_centres<'a>(centres: &Node<'a>, radii: &Node<'a>) -> Result<Draft<'a>> {
