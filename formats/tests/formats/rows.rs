@@ -157,7 +157,10 @@ fn labels_down_the_side_make_each_column_a_circle() {
     );
     assert_all_give(&["x,0.5\ny,0.5\nr,0.25"], "0.5 0.5 0.25");
     assert_all_give(
-        &["x 0.2 0.8\ny 0.5 0.5\nr 0.1 0.2"],
+        &[
+            "x 0.2 0.8\ny 0.5 0.5\nr 0.1 0.2",
+            "    0   1\nx 0.2 0.8\ny 0.5 0.5\nr 0.1 0.2",
+        ],
         "0.2 0.5 0.1; 0.8 0.5 0.2",
     );
     assert_all_refused([(

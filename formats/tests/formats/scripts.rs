@@ -18,6 +18,7 @@ pub const HARMLESS: &[&str] = &[
     "circles = [[0.5, 0.5, 0.5]]\nassert len(circles) == 1, 'one'\ntotal = sum(r for _, _, r in circles)\nprint(f'{total:.3f} of {len(circles)}', 2 * total, sep=': ')",
     "[[0.5, 0.5, 0.5]]\nTotal 0.5\nScore: 0.5 (ratio 1.0)",
     "Centers [[0.5 0.5]]\nRadii [0.5]",
+    "tensor([[0.5, 0.5, 0.5]], device='cuda:0', dtype=torch.float64, requires_grad=True)",
     ">>> circles = np.array([[0.5, 0.5, 0.5]])\n>>> circles.shape",
     "Best packing in [0, 1] x [0, 1] (it's final), for n=1: [[0.5, 0.5, 0.5]]",
 ];

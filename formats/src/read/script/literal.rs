@@ -16,6 +16,8 @@ const WRAPPERS: &[&str] = &[
 const TYPES: &[&str] = &["float", "float64", "double", "float128", "longdouble"];
 /// Calls on an array that keep its numbers and its shape.
 const KEEPERS: &[&str] = &[".tolist()", ".copy()"];
+/// What PyTorch prints after a tensor's numbers.
+const TENSOR_OPTIONS: &[&str] = &["device=", "requires_grad=", "grad_fn="];
 const CONSTANTS: &[&str] = &["null", "None", "true", "True", "false", "False"];
 
 /// The error is the text from the first place that is not a literal.
@@ -81,10 +83,10 @@ impl<'a, 'c, 't> Parser<'a, 'c, 't> {
 
     /// A damaged number such as `0.5cm` passes, so that its refusal can name the circle.
     fn is_value(&self, word: &str) -> bool {
-        let is_plain = word.chars().all(is_name_part) && !word.is_empty() && !is_ellipsis(word);
+        let is_plain = || word.chars().all(is_name_part) && !word.is_empty() && !is_ellipsis(word);
         is_numeric(word)
             || CONSTANTS.contains(&word)
-            || (is_plain && (self.takes_names || word.starts_with(char::is_numeric)))
+            || (is_plain() && (self.takes_names || word.starts_with(char::is_numeric)))
     }
 
     /// A string's contents, or a run of anything but punctuation, with any ` / ` and divisor.
@@ -95,7 +97,13 @@ impl<'a, 'c, 't> Parser<'a, 'c, 't> {
             self.rest.eat("\"");
             return inside.cell();
         }
-        let ends = |symbol: char| symbol.is_whitespace() || ",;:=[](){}".contains(symbol);
+        let ends = |symbol: char| {
+            symbol.is_whitespace()
+                || matches!(
+                    symbol,
+                    ',' | ';' | ':' | '=' | '[' | ']' | '(' | ')' | '{' | '}'
+                )
+        };
         self.rest.take_until(ends);
         if self.rest.eat(" / ") {
             self.rest.take_until(ends);
@@ -210,7 +218,9 @@ impl<'a, 'c, 't> Parser<'a, 'c, 't> {
             let name = option.code.trim_start_matches("dtype");
             let name = name.trim_start_matches([' ', '=']);
             // numpy prints a bare `float32`, after numbers that it has rounded already.
-            ["", "float32", "object"].contains(&name) || TYPES.contains(&without_module(name))
+            ["", "float32", "object"].contains(&name)
+                || TENSOR_OPTIONS.iter().any(|option| name.starts_with(option))
+                || TYPES.contains(&without_module(name))
         };
         if !options.items().all(keeps) || !self.rest.eat(")") {
             return Err(options.trimmed().cell());

@@ -38,7 +38,9 @@ impl<'a, 'c> Span<'a, 'c> {
     /// Removes `prefix`, if it is there.
     pub fn eat(&mut self, prefix: &str) -> bool {
         let found = self.code.starts_with(prefix);
-        self.take(if found { prefix.len() } else { 0 });
+        if found {
+            self.take(prefix.len());
+        }
         found
     }
 
@@ -146,7 +148,9 @@ pub(super) fn code_of<'a>(
     let mut code = String::with_capacity(text.len());
     let (mut rest, mut depth) = (Span::new(text, text), 0);
     loop {
-        let plain = rest.take_until(|symbol| "\"'#/%\\".contains(symbol)).text;
+        let plain = rest
+            .take_until(|symbol| matches!(symbol, '"' | '\'' | '#' | '/' | '%' | '\\'))
+            .text;
         depth = plain.bytes().fold(depth, depth_after);
         code += plain;
         if rest.text.is_empty() {

@@ -60,7 +60,11 @@ fn drop_numbered_titles(lines: &mut Vec<Line>) -> Option<String> {
         return None;
     };
     let texts = titles.cells.iter().map(|cell| &*cell.text);
-    let is_numbered = texts.skip_while(|text| text.is_empty()).eq(["0", "1", "2"]);
+    let texts: Vec<_> = texts.skip_while(|text| text.is_empty()).collect();
+    let is_numbered = (0..)
+        .zip(&texts)
+        .all(|(at, text): (usize, _)| *text == at.to_string())
+        && (texts.len() == 3 || texts.len() + 1 == first.cells.len());
     let has_decimals = first.cells.iter().any(|cell| cell.text.contains('.'));
     (is_numbered && has_decimals).then(|| {
         lines.remove(0);
