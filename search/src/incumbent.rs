@@ -91,7 +91,7 @@ impl<'a> Incumbent<'a> {
         self.spent += work.spent() - before;
     }
 
-    /// The Hessian has 3n rows, and a band that widens as the root of n.
+    /// For each circle, the cost of a step and the number of steps both grow about as the root of n.
     fn usual_finish(&self) -> u64 {
         let n = self.container.n as u64;
         n * (USUAL_FINISH.0 + n * USUAL_FINISH.1)

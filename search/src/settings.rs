@@ -167,7 +167,7 @@ pub const MOST_CONTENDERS: usize = 32;
 /// About what each circle loses when a refined layout is only shrunk until it is feasible.
 pub const SHRINKING_LOSS: f32 = 0.002;
 /// The usual work of a finish, for each circle and for each n^2.
-pub const USUAL_FINISH: (u64, u64) = (250_000, 3500);
+pub const USUAL_FINISH: (u64, u64) = (180_000, 2200);
 /// Finishing may take this part of the work so far, and this multiple of the geometric mean of that
 /// work and a usual finish. The second matters in a short search.
 pub const FINISHING_WORK: f64 = 0.06;

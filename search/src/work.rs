@@ -21,41 +21,43 @@ macro_rules! costs {
 // The prices are fitted to the sandbox's fuel by `cargo bench --bench fit_work`.
 costs! {
     /// Starting up, and the caller's reading of the task.
-    Setup = 164_000,
+    Setup = 191_000,
     /// A circle of the packing that the caller prints before the search.
-    SetupCircle = 76_000,
+    SetupCircle = 76_800,
     /// A circle of a start.
-    StartCircle = 2000,
+    StartCircle = 810,
     /// A circle that is looked at for a removal, a split or a vacancy.
-    Probe = 50,
+    Probe = 81,
     /// A local minimisation, with the move before it and the bookkeeping after it.
-    Minimisation = 6000,
+    Minimisation = 10_300,
     /// A circle that is moved, loaded into the descent, read back and fingerprinted.
-    LoadedCircle = 600,
+    LoadedCircle = 530,
     /// A step of the descent.
-    Step = 570,
+    Step = 468,
     /// A block of circles in a step.
-    StepBlock = 289,
+    StepBlock = 275,
     /// The springs of a block in a step.
-    SpringBlock = 128,
+    SpringBlock = 54,
     /// A round of neighbours in a step.
-    Round = 135,
+    Round = 143,
     /// A block whose neighbours are listed.
-    ListedBlock = 600,
+    ListedBlock = 1020,
     /// Two blocks that are compared for that list.
-    ComparedBlocks = 373,
+    ComparedBlocks = 389,
     /// A pair of circles that is listed.
-    ListedPair = 98,
-    /// A constraint that the finish considers.
-    TestedContact = 330,
+    ListedPair = 78,
+    /// A pair that the finish considers for a constraint.
+    TestedContact = 296,
+    /// A block that a matrix is given room for, with the listing of its constraints.
+    PlacedEntry = 4260,
     /// A constraint in a step of the finish.
-    Contact = 2825,
-    /// An entry of a matrix that is factored.
-    FactorEntry = 365,
-    /// A product in that factorisation.
-    FactorProduct = 12,
+    Contact = 2580,
+    /// A block of a matrix that is factored.
+    FactorEntry = 1520,
+    /// A product of blocks in that factorisation.
+    FactorProduct = 251,
     /// A circle of a better packing, which the caller makes exact and prints.
-    ReportCircle = 21_400,
+    ReportCircle = 28_200,
 }
 
 /// How often each [`Cost`] was incurred.

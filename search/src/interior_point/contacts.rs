@@ -1,6 +1,10 @@
 //! The constraints that could bind near a layout, and their derivatives.
+//!
+//! The unknowns are the container's n circles. If its shape is free, one more follows them, whose
+//! x is the length that half of the width has gained and half of the height has lost.
 
-use super::cholesky::Envelope;
+use super::cholesky::Matrix;
+use super::dissection;
 use crate::geometry::{Circle, Container};
 use crate::settings::CONTACT_SKIN;
 use crate::work::{Cost, Work};
@@ -10,118 +14,133 @@ const LEAST_GAP: f64 = 1e-16;
 /// No radius falls below this, so each stays positive when it is made exact.
 const LEAST_RADIUS: f64 = 1e-13;
 
-/// What a circle must keep clear of.
-#[derive(Clone, Copy)]
-enum Obstacle {
-    /// A circle earlier in the order.
-    Circle(usize),
-    /// A wall, or the least radius: the gap is this offset plus the gradient times the circle.
-    Plane(f64),
-}
-
 /// One inequality, gap >= 0.
+#[derive(Default)]
 pub struct Contact {
-    circle: usize,
-    obstacle: Obstacle,
-    /// Of the gap, in the circle's x, y and r.
+    /// Names the constraint from one list to the next: its circle, and its other circle or plane.
+    pub key: (usize, usize),
+    /// The gap's gradient in the circle's x, y and r, and in any other unknown.
     gradient: Circle,
+    other: Option<(usize, Circle)>,
+    /// For a wall or the least radius, the gap's constant term. A pair of circles has none.
+    offset: Option<f64>,
     /// The reciprocal of the distance between centres.
     curvature: f64,
     pub gap: f64,
     pub force: f64,
 }
 
-/// The constraints with a gap under [`CONTACT_SKIN`]. The circles must be sorted along the
-/// container's long axis.
-pub fn near_contacts(container: &Container, circles: &[Circle], work: &mut Work) -> Vec<Contact> {
-    let (half_width, half_height) = container.half_sides();
+/// The constraints with a gap under [`CONTACT_SKIN`], in the order of their keys.
+pub fn near_contacts(container: &Container, unknowns: &[Circle], work: &mut Work) -> Vec<Contact> {
+    let (n, (half_width, half_height)) = (container.n, container.half_sides());
+    // Each with its constant, and its slope in the shape.
     let planes = [
-        ([1.0, 0.0, -1.0], half_width),
-        ([-1.0, 0.0, -1.0], half_width),
-        ([0.0, 1.0, -1.0], half_height),
-        ([0.0, -1.0, -1.0], half_height),
-        ([0.0, 0.0, 1.0], -LEAST_RADIUS),
+        ([1.0, 0.0, -1.0], half_width, 1.0),
+        ([-1.0, 0.0, -1.0], half_width, 1.0),
+        ([0.0, 1.0, -1.0], half_height, -1.0),
+        ([0.0, -1.0, -1.0], half_height, -1.0),
+        ([0.0, 0.0, 1.0], -LEAST_RADIUS, 0.0),
     ];
-    let largest = circles.iter().map(|circle| circle[2]).fold(0.0, f64::max);
-    let axis = container.long_axis();
     let mut contacts = Vec::new();
-    for (circle, own) in circles.iter().enumerate() {
-        let first = circles
-            .partition_point(|other| other[axis] < own[axis] - own[2] - largest - CONTACT_SKIN);
-        let planes = planes.map(|(gradient, offset)| (Obstacle::Plane(offset), gradient));
-        let others = (first..circle).map(|other| (Obstacle::Circle(other), [0.0; 3]));
-        for (obstacle, gradient) in planes.into_iter().chain(others) {
-            let mut contact = Contact {
-                circle,
-                obstacle,
-                gradient,
-                curvature: 0.0,
-                gap: 0.0,
-                force: 0.0,
-            };
-            contact.measure(circles);
-            if contact.gap < CONTACT_SKIN {
-                contacts.push(contact);
-            }
+    let mut consider = |mut contact: Contact| {
+        contact.measure(unknowns);
+        if contact.gap < CONTACT_SKIN {
+            contacts.push(contact);
         }
-        work.spend(Cost::TestedContact, circle - first + planes.len());
+    };
+    for (a, b) in near_boxes(&unknowns[..n], container.long_axis(), work) {
+        consider(Contact {
+            key: (a, b),
+            other: Some((b, Circle::default())),
+            ..Contact::default()
+        });
     }
+    for circle in 0..n {
+        for (plane, (gradient, offset, slope)) in (n..).zip(planes) {
+            consider(Contact {
+                key: (circle, plane),
+                gradient,
+                other: unknowns.get(n).map(|_| (n, [slope, 0.0, 0.0])),
+                offset: Some(offset),
+                ..Contact::default()
+            });
+        }
+    }
+    contacts.sort_by_key(|contact| contact.key);
     contacts
 }
 
+/// The pairs whose bounding squares come within the skin, by a sweep along `axis`.
+fn near_boxes(circles: &[Circle], axis: usize, work: &mut Work) -> Vec<(usize, usize)> {
+    let edges = circles
+        .iter()
+        .map(|own| (own[axis] - own[2], own[1 - axis], own[2]));
+    let mut swept = Vec::from_iter(edges.zip(0..));
+    swept.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0));
+    let mut pairs = Vec::new();
+    for (rank, &((edge, across, r), a)) in swept.iter().enumerate() {
+        let later = &swept[rank + 1..];
+        let count = later.partition_point(|(other, _)| other.0 < edge + 2.0 * r + CONTACT_SKIN);
+        for &((_, other_across, other_r), b) in &later[..count] {
+            if (across - other_across).abs() < r + other_r + CONTACT_SKIN {
+                pairs.push((usize::max(a, b), usize::min(a, b)));
+            }
+        }
+        work.spend(Cost::TestedContact, count);
+    }
+    pairs
+}
+
 /// A matrix with room for every entry that the contacts touch.
-pub fn envelope(contacts: &[Contact], n: usize) -> Envelope {
-    let mut earliest: Vec<usize> = (0..n).collect();
+pub fn empty_hessian(contacts: &[Contact], unknowns: &[Circle], n: usize) -> Matrix {
+    let mut neighbours = vec![Vec::new(); unknowns.len()];
     for contact in contacts {
-        if let Obstacle::Circle(other) = contact.obstacle {
-            earliest[contact.circle] = earliest[contact.circle].min(other);
+        if let Some((other, _)) = contact.other {
+            neighbours[contact.key.0].push(other);
+            neighbours[other].push(contact.key.0);
         }
     }
-    let first_columns = earliest.into_iter().flat_map(|circle| [3 * circle; 3]);
-    Envelope::zeros(first_columns.collect())
+    let mut order = dissection::order(&unknowns[..n], &neighbours);
+    // The shape meets every circle at a wall, so it comes last.
+    order.extend(n..unknowns.len());
+    Matrix::zeros(order, &neighbours)
 }
 
 impl Contact {
-    fn measure(&mut self, circles: &[Circle]) {
-        let own = circles[self.circle];
-        self.gap = match self.obstacle {
-            Obstacle::Plane(offset) => offset + dot(self.gradient, own),
-            Obstacle::Circle(other) => {
-                let other = circles[other];
-                let (dx, dy) = (own[0] - other[0], own[1] - other[1]);
-                let distance = (dx * dx + dy * dy).sqrt();
-                self.curvature = distance.recip();
-                self.gradient = [dx * self.curvature, dy * self.curvature, -1.0];
-                distance - own[2] - other[2]
-            }
-        };
+    fn measure(&mut self, unknowns: &[Circle]) {
+        if let Some(offset) = self.offset {
+            self.gap = offset + self.change(unknowns);
+        } else if let Some((other, gradient)) = &mut self.other {
+            let (own, other) = (unknowns[self.key.0], unknowns[*other]);
+            let (dx, dy) = (own[0] - other[0], own[1] - other[1]);
+            let distance = (dx * dx + dy * dy).sqrt();
+            self.curvature = distance.recip();
+            let (x, y) = (dx * self.curvature, dy * self.curvature);
+            (self.gradient, *gradient) = ([x, y, -1.0], [-x, -y, -1.0]);
+            self.gap = distance - own[2] - other[2];
+        }
     }
 
     /// Measures a contact that is feasible but for rounding.
-    pub fn update(&mut self, circles: &[Circle]) {
-        self.measure(circles);
+    pub fn update(&mut self, unknowns: &[Circle]) {
+        self.measure(unknowns);
         self.gap = self.gap.max(LEAST_GAP);
     }
 
     /// Shrinks the circles of this contact in proportion, until it holds.
-    pub fn open(&mut self, circles: &mut [Circle]) {
-        self.measure(circles);
+    pub fn open(&mut self, unknowns: &mut [Circle]) {
+        self.measure(unknowns);
         if self.gap < 0.0 {
-            let radii: f64 = self.sides().map(|(circle, _)| circles[circle][2]).sum();
+            let radii: f64 = self.sides().map(|(circle, _)| unknowns[circle][2]).sum();
             for (circle, _) in self.sides() {
-                circles[circle][2] *= 1.0 + self.gap / radii;
+                unknowns[circle][2] *= 1.0 + self.gap / radii;
             }
         }
     }
 
-    /// Each circle that the gap depends on, with the gradient there.
-    fn sides(&self) -> impl Iterator<Item = (usize, Circle)> + use<> {
-        let [x, y, r] = self.gradient;
-        let other = match self.obstacle {
-            Obstacle::Circle(other) => Some((other, [-x, -y, r])),
-            Obstacle::Plane(_) => None,
-        };
-        [(self.circle, self.gradient)].into_iter().chain(other)
+    /// Each unknown that the gap depends on, with the gradient there.
+    fn sides(&self) -> impl Iterator<Item = (usize, Circle)> + Clone + use<> {
+        [(self.key.0, self.gradient)].into_iter().chain(self.other)
     }
 
     /// The first-order change of the gap under `step`. The true change is never less.
@@ -140,21 +159,11 @@ impl Contact {
     }
 
     /// Adds the barrier's stiffness along the normal, less the force's bending across it.
-    pub fn add_hessian(&self, matrix: &mut Envelope) {
+    pub fn add_hessian(&self, matrix: &mut Matrix) {
         let (stiffness, bending) = (self.force / self.gap, self.force * self.curvature);
-        let tangent = |[x, y, _]: Circle| [-y, x, 0.0];
-        for (a, normal_a) in self.sides() {
-            for (b, normal_b) in self.sides().filter(|&(b, _)| b <= a) {
-                let (tangent_a, tangent_b) = (tangent(normal_a), tangent(normal_b));
-                for i in 0..3 {
-                    for j in 0..3 {
-                        let entry = stiffness * normal_a[i] * normal_b[j]
-                            - bending * tangent_a[i] * tangent_b[j];
-                        matrix.add(3 * a + i, 3 * b + j, entry);
-                    }
-                }
-            }
-        }
+        let with_tangent =
+            |(circle, [x, y, r]): (usize, Circle)| (circle, [[x, y, r], [-y, x, 0.0]]);
+        matrix.add_squares([stiffness, -bending], self.sides().map(with_tangent));
     }
 }
 

@@ -5,9 +5,10 @@
 
 mod cholesky;
 mod contacts;
+mod dissection;
 mod step;
 
-use self::contacts::{Contact, envelope, near_contacts};
+use self::contacts::{Contact, empty_hessian, near_contacts};
 use self::step::{Step, duality_gap};
 use crate::geometry::{Circle, Container, sum_of_radii};
 use crate::settings::{
@@ -31,63 +32,73 @@ pub fn finish(
     limit: u64,
     work: &mut Work,
 ) -> Vec<Circle> {
-    let deadline = work.spent().saturating_add(limit);
     make_room(container, &mut circles);
-    let mut order: Vec<usize> = (0..circles.len()).collect();
-    for _ in 0..MAX_CONTACT_LISTS {
-        // This order keeps the Hessian's entries near its diagonal.
-        let axis = container.long_axis();
-        order.sort_by(|&a, &b| circles[a][axis].total_cmp(&circles[b][axis]));
-        let mut sorted: Vec<Circle> = order.iter().map(|&index| circles[index]).collect();
-        let mut contacts = feasible_contacts(container, &mut sorted, work);
-        stand_clear(&mut sorted, &mut contacts);
-        let ending = converge(&mut sorted, &mut contacts, deadline, work);
-        for (&index, circle) in order.iter().zip(sorted) {
-            circles[index] = circle;
-        }
-        if ending == Ending::Stopped {
-            break;
-        }
-    }
+    optimise(container, &mut circles, limit, work);
     container.to_rectangle(circles)
 }
 
-/// Like [`finish`], but it only shrinks the circles that overlap, and does not keep their order.
+/// Like [`finish`], but it only shrinks the circles that overlap.
 pub fn shrink_to_fit(
     container: &Container,
     mut circles: Vec<Circle>,
     work: &mut Work,
 ) -> Vec<Circle> {
     make_room(container, &mut circles);
-    let axis = container.long_axis();
-    circles.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
     feasible_contacts(container, &mut circles, work);
     container.to_rectangle(circles)
 }
 
-/// Lists the near contacts of circles that are sorted along the long axis, and shrinks radii until
-/// each holds.
+fn optimise(container: &Container, unknowns: &mut [Circle], limit: u64, work: &mut Work) {
+    let deadline = work.spent().saturating_add(limit);
+    let mut contacts = feasible_contacts(container, unknowns, work);
+    stand_clear(unknowns, &mut contacts);
+    for _ in 0..MAX_CONTACT_LISTS {
+        if converge(container.n, unknowns, &mut contacts, deadline, work) == Ending::Stopped {
+            break;
+        }
+        contacts = relisted(container, unknowns, &contacts, work);
+    }
+}
+
+/// Lists the near contacts, and shrinks radii until each holds.
 fn feasible_contacts(
     container: &Container,
-    circles: &mut [Circle],
+    unknowns: &mut [Circle],
     work: &mut Work,
 ) -> Vec<Contact> {
-    let mut contacts = near_contacts(container, circles, work);
+    let mut contacts = near_contacts(container, unknowns, work);
     for contact in &mut contacts {
-        contact.open(circles);
+        contact.open(unknowns);
     }
     contacts
 }
 
 /// Shrinks radii until every gap is positive, and gives each contact its first force.
-fn stand_clear(circles: &mut [Circle], contacts: &mut [Contact]) {
-    for [_, _, r] in &mut *circles {
+fn stand_clear(unknowns: &mut [Circle], contacts: &mut [Contact]) {
+    for [_, _, r] in &mut *unknowns {
         *r *= 1.0 - FIRST_CLEARANCE;
     }
     for contact in contacts {
-        contact.update(circles);
+        contact.update(unknowns);
         contact.force = FIRST_BARRIER / contact.gap;
     }
+}
+
+/// The contacts that are near now. The `old` ones keep their forces, so the method loses no ground.
+fn relisted(
+    container: &Container,
+    unknowns: &[Circle],
+    old: &[Contact],
+    work: &mut Work,
+) -> Vec<Contact> {
+    let barrier = duality_gap(old) / old.len() as f64;
+    let mut contacts = near_contacts(container, unknowns, work);
+    for contact in &mut contacts {
+        contact.update(unknowns);
+        let found = old.binary_search_by_key(&contact.key, |old| old.key);
+        contact.force = found.map_or(barrier / contact.gap, |index| old[index].force);
+    }
+    contacts
 }
 
 /// Gives every circle a positive radius and a centre of its own inside the container.
@@ -103,14 +114,16 @@ fn make_room(container: &Container, circles: &mut [Circle]) {
 }
 
 fn converge(
+    n: usize,
     circles: &mut [Circle],
     contacts: &mut [Contact],
     deadline: u64,
     work: &mut Work,
 ) -> Ending {
     let listed = circles.to_vec();
-    let mut matrix = envelope(contacts, circles.len());
+    let mut matrix = empty_hessian(contacts, circles, n);
     let (entries, products) = matrix.size();
+    work.spend(Cost::PlacedEntry, entries);
     let mut shift = LEAST_SHIFT;
     for _ in 0..MAX_FACTORISATIONS {
         work.spend(Cost::FactorEntry, entries);
@@ -132,7 +145,7 @@ fn converge(
         shift = (shift / 4.0).max(LEAST_SHIFT);
 
         // 2. Step, but not so far that a pair which is not listed could touch.
-        let step = Step::predict_and_correct(&matrix, contacts, circles.len());
+        let step = Step::predict_and_correct(&matrix, contacts, (n, circles.len()));
         let drifted = take_step(&step, circles, &listed, contacts);
         if drifted {
             return Ending::Drifted;

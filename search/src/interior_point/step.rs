@@ -1,6 +1,6 @@
 //! One step of the interior-point method, by Mehrotra's predictor-corrector rule (1992).
 
-use super::cholesky::Envelope;
+use super::cholesky::Matrix;
 use super::contacts::Contact;
 use crate::geometry::Circle;
 use crate::settings::LAST_BARRIER;
@@ -13,6 +13,9 @@ pub fn duality_gap(contacts: &[Contact]) -> f64 {
         .sum()
 }
 
+/// The number of circles, and of all unknowns.
+type Counts = (usize, usize);
+
 /// A change of every variable.
 pub struct Step {
     pub circles: Vec<Circle>,
@@ -22,8 +25,8 @@ pub struct Step {
 
 impl Step {
     /// A trial step shows how far the barrier can fall, and its own second-order error.
-    pub fn predict_and_correct(factored: &Envelope, contacts: &[Contact], n: usize) -> Self {
-        let trial = Self::towards(factored, contacts, n, &vec![0.0; contacts.len()]);
+    pub fn predict_and_correct(factored: &Matrix, contacts: &[Contact], counts: Counts) -> Self {
+        let trial = Self::towards(factored, contacts, counts, &vec![0.0; contacts.len()]);
         let (primal, dual) = trial.longest(contacts, 1.0);
         let changes = || trial.gaps.iter().zip(&trial.forces);
         let after = contacts
@@ -38,16 +41,18 @@ impl Step {
         let targets: Vec<f64> = changes()
             .map(|(gap, force)| barrier - primal * dual * gap * force)
             .collect();
-        Self::towards(factored, contacts, n, &targets)
+        Self::towards(factored, contacts, counts, &targets)
     }
 
     /// Newton's step towards balanced forces, with force x gap at its target for each contact.
-    fn towards(factored: &Envelope, contacts: &[Contact], n: usize, targets: &[f64]) -> Self {
+    fn towards(factored: &Matrix, contacts: &[Contact], counts: Counts, targets: &[f64]) -> Self {
+        let (n, unknowns) = counts;
         let mut circles = vec![[0.0, 0.0, 1.0]; n];
+        circles.resize(unknowns, Circle::default());
         for (contact, target) in contacts.iter().zip(targets) {
             contact.add_gradient(target / contact.gap, &mut circles);
         }
-        factored.solve(circles.as_flattened_mut());
+        factored.solve(&mut circles);
         let gaps: Vec<f64> = contacts
             .iter()
             .map(|contact| contact.change(&circles))
