@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use exact::Instance;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::connection::TransferClock;
 use super::queue::Queue;
@@ -21,6 +21,10 @@ const MAX_ITEMS: usize = 128;
 
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
+    #[error("the request line or a header is not valid HTTP/1.1")]
+    NotHttp,
+    #[error("the request line and headers are too large")]
+    LongHead,
     #[error("the body could not be read")]
     Unreadable,
     #[error("the body is not JSON: {0}")]
@@ -41,17 +45,44 @@ enum Refusal {
     Method,
 }
 
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status = match self {
-            Self::Unreadable | Self::NotJson(_) | Self::NoItems => StatusCode::BAD_REQUEST,
+impl Refusal {
+    fn status(&self) -> StatusCode {
+        match self {
+            Self::NotHttp | Self::Unreadable | Self::NotJson(_) | Self::NoItems => {
+                StatusCode::BAD_REQUEST
+            }
+            Self::LongHead => StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
             Self::LongBody | Self::ManyItems | Self::LongReply => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Path => StatusCode::NOT_FOUND,
             Self::Method => StatusCode::METHOD_NOT_ALLOWED,
-        };
-        (status, Json(json!({"error": self.to_string()}))).into_response()
+        }
     }
+
+    fn body(&self) -> Value {
+        json!({"error": self.to_string()})
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status(), Json(self.body())).into_response()
+    }
+}
+
+/// The whole reply to a request whose head could not be parsed, and which so reached no route.
+pub(super) fn refuse_head(error: &hyper::Error) -> String {
+    let refusal = if error.is_parse_too_large() {
+        Refusal::LongHead
+    } else {
+        Refusal::NotHttp
+    };
+    let (status, body) = (refusal.status(), refusal.body().to_string());
+    format!(
+        "HTTP/1.1 {status}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\
+         connection: close\r\n\r\n{body}",
+        body.len()
+    )
 }
 
 pub(super) fn router(queue: Queue) -> Router {

@@ -1,7 +1,7 @@
 //! The worker's conformance cases W1 to W10, and its queue. W11 is in process.rs.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -136,6 +136,29 @@ fn w7_bad_bodies_get_400() {
 }
 
 #[test]
+fn w7_bad_heads_get_a_json_reply() {
+    let worker = honest_worker();
+    let with_headers = |headers: &str| format!("POST /run HTTP/1.1\r\n{headers}\r\n");
+    for (request, status) in [
+        ("hello\r\n\r\n".to_owned(), 400),
+        ("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".to_owned(), 400),
+        (with_headers("no colon\r\n"), 400),
+        (with_headers("Content-Length: many\r\n"), 400),
+        (
+            with_headers("Transfer-Encoding: chunked\r\n") + "zz\r\n",
+            400,
+        ),
+        (with_headers(&"A: b\r\n".repeat(101)), 431),
+        (with_headers(&format!("A: {}\r\n", "b".repeat(MIB))), 431),
+    ] {
+        let mut stream = worker.client.connect();
+        stream.write_all(request.as_bytes()).unwrap();
+        assert_eq!(Reply::read(stream).status, status, "{request:.60}");
+    }
+    worker.client.assert_serves_the_honest_item();
+}
+
+#[test]
 fn w8_limits_paths_and_methods() {
     let worker = honest_worker();
     let client = worker.client;
@@ -176,6 +199,15 @@ fn w10_a_hang_up_stops_the_search() {
     thread::sleep(Duration::from_millis(200));
     drop(search);
     // The worker has one core, which the endless search would keep.
+    worker.client.assert_serves_the_honest_item();
+}
+
+#[test]
+fn w10_a_half_close_counts_as_a_hang_up() {
+    let worker = endless_worker(1);
+    let mut search = occupy(&worker);
+    search.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(search.read(&mut [0]).unwrap(), 0);
     worker.client.assert_serves_the_honest_item();
 }
 
