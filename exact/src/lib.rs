@@ -56,4 +56,4 @@ pub use survey::{
 
 /// The version of the sandbox's prices, budget, limits and guest protocol. It stands here because
 /// the grader records it without linking the sandbox.
-pub const CONTRACT_VERSION: u32 = 1;
+pub const CONTRACT_VERSION: u32 = 2;

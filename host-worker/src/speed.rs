@@ -32,8 +32,8 @@ impl HostSpeed {
     pub fn warning(&self) -> Option<String> {
         (self.budget_time > terms::DEADLINE).then(|| {
             format!(
-                "this host is too slow or too busy: it needs about {:.1} s to spend the fuel \
-                 budget, and a grader allows {} s, so a run here may time out",
+                "this host is too slow or too busy: slow code needs about {:.1} s to spend \
+                 the fuel budget, and a grader allows {} s, so a run here may time out",
                 self.budget_time.as_secs_f64(),
                 terms::DEADLINE.as_secs(),
             )

@@ -1,16 +1,14 @@
-;; Normalises vectors until its fuel is gone, at about a packer's rate.
+;; Takes square roots, each of which waits for the last, until its fuel is gone. Ordinary code that
+;; stays in cache burns fuel hardly more slowly than this.
 (module
   (memory (export "memory") 1)
-  (func (export "_start") (local $at i32) (local $x v128) (local $y v128)
+  (func (export "_start") (local $x f64)
     (loop $forever
-      (local.set $x (f32x4.sub (v128.load (local.get $at)) (v128.const f32x4 1 2 3 4)))
-      (local.set $y (f32x4.sub (v128.load offset=16384 (local.get $at)) (v128.const f32x4 4 3 2 1)))
-      (v128.store offset=32768 (local.get $at)
-        (f32x4.div
-          (local.get $x)
-          (f32x4.sqrt
-            (f32x4.add
-              (f32x4.mul (local.get $x) (local.get $x))
-              (f32x4.mul (local.get $y) (local.get $y))))))
-      (local.set $at (i32.and (i32.add (local.get $at) (i32.const 16)) (i32.const 4095)))
-      (br $forever))))
+      (local.get $x)
+      (f64.sqrt (f64.add (f64.const 1)))
+      (f64.sqrt (f64.add (f64.const 2)))
+      (f64.sqrt (f64.add (f64.const 3)))
+      (f64.sqrt (f64.add (f64.const 4)))
+      (local.set $x)
+      ;; The test keeps the compiler from dropping the work.
+      (br_if $forever (f64.gt (local.get $x) (f64.const 0))))))

@@ -48,13 +48,17 @@ pub const MAX_LINE: usize = 512 * KIB;
 pub const KEPT_STDERR: usize = 64 * KIB;
 
 /// The largest module, in bytes.
-pub const MAX_MODULE: usize = 2 * MIB;
+pub const MAX_MODULE: usize = 8 * MIB;
 /// The largest function body, in bytes.
 pub const MAX_BODY: usize = 256 * KIB;
 /// The most functions in a module.
 pub const MAX_FUNCTIONS: usize = 10_000;
 /// The most locals in a function.
 pub const MAX_LOCALS: usize = 2_000;
+/// The greatest estimated cost of compiling one function, in units of about a microsecond at worst.
+pub const MAX_FUNCTION_COST: usize = 3_000_000;
+/// The greatest estimated cost of compiling a module, in the same units.
+pub const MAX_MODULE_COST: usize = 20_000_000;
 /// The longest that compiling a module may take.
 pub const COMPILE_TIMEOUT: Duration = Duration::from_secs(40);
 

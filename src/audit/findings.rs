@@ -29,7 +29,7 @@ pub struct Module {
     origin: String,
     /// `None` for a file too large to be read to its end.
     sha256: Option<String>,
-    /// `None` for a module that is not valid.
+    /// `None` for a module that is not valid, or is over a limit.
     features: Option<Vec<&'static str>>,
     data_bytes: u64,
     limits: Vec<Measure>,
@@ -65,6 +65,7 @@ impl Module {
                 loaded => scan.rejections.extend(loaded.err()),
             }
         }
+        let features = scan.features_used(&chosen.bytes);
         let imports = scan.imports.into_iter().map(|import| Import {
             name: import.name,
             allowed: import.provided.is_ok(),
@@ -73,7 +74,7 @@ impl Module {
         Ok(Self {
             origin: chosen.origin.to_string(),
             sha256: (chosen.bytes.len() <= terms::MAX_MODULE).then_some(scan.sha256),
-            features: Scan::features_used(&chosen.bytes),
+            features,
             data_bytes: scan.data_bytes,
             limits: scan.measures,
             run_limits: RunLimits {
@@ -129,7 +130,7 @@ impl fmt::Display for Module {
 
         writeln!(out, "\nlimits")?;
         for Measure { what, found, limit } in &self.limits {
-            writeln!(out, "  {what:<24}{found:>9} of {limit}")?;
+            writeln!(out, "  {what:<26}{found:>9} of {limit}")?;
         }
         writeln!(out, "  {}", self.run_limits)?;
 

@@ -56,7 +56,7 @@ fn whatever_the_worker_rejects_is_refused() {
 #[test]
 fn a_file_that_is_not_read_to_its_end_gets_no_hash() {
     let mut module = printing(TWO_CIRCLES);
-    module.resize(3 << 20, 0);
+    module.resize(host_worker::terms::MAX_MODULE + 1, 0);
     let findings = audit(&module, "--json").exits(1).json();
     assert_eq!(findings["module"]["sha256"], Value::Null);
 }
@@ -84,11 +84,15 @@ fn all_that_the_standard_library_offers_a_packer_is_allowed() {
         counts.insert(std::io::stdin().lines().count(), std::env::args().count());
         std::thread::sleep(std::time::Duration::from_millis(5));
         std::thread::yield_now();
+        assert!(std::io::IsTerminal::is_terminal(&std::io::stdout()));
         eprintln!("{counts:?} {:?} {:?}", started.elapsed(), std::env::vars().count());"#,
     );
     let findings = checkout.run("audit --json").exits(0).json();
     let imports = findings["module"]["imports"].as_array().unwrap();
-    assert_eq!(imports.len(), host_worker::ALLOWED_IMPORTS.len());
+    let names: Vec<_> = imports.iter().map(|import| &import["name"]).collect();
+    for name in ["poll_oneoff", "random_get", "fd_fdstat_get", "sched_yield"] {
+        assert!(names.contains(&&json!(format!("wasi_snapshot_preview1.{name}"))));
+    }
 }
 
 #[test]

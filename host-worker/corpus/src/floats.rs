@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
-use crate::{Dice, Kernel, points, uniform};
+use crate::{Dice, Work, points, uniform};
 
-pub const KERNELS: &[(&str, Kernel)] = &[
+pub const KERNELS: &[(&str, Work)] = &[
     ("f64 overlap penalty", overlap_penalty),
     ("f64 gravity", gravity),
     ("f64 Mandelbrot", mandelbrot),

@@ -10,9 +10,9 @@ use rand::RngExt;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{Dice, Kernel, keys, points};
+use crate::{Dice, Work, keys, points};
 
-pub const KERNELS: &[(&str, Kernel)] = &[
+pub const KERNELS: &[(&str, Work)] = &[
     ("JSON round trip", json_round_trip),
     ("exact check", exact_check),
     ("word count", word_count),

@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use rand::RngExt;
 
-use crate::{Dice, Kernel, keys};
+use crate::{Dice, Work, keys};
 
-pub const KERNELS: &[(&str, Kernel)] = &[
+pub const KERNELS: &[(&str, Work)] = &[
     ("random numbers", random_numbers),
     ("prime sieve", sieve),
     ("modular powers", modular_powers),

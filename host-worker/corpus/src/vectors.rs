@@ -6,9 +6,9 @@ use std::hint::black_box;
 use rand::RngExt;
 use wide::{f32x4, f64x2, i16x8, i32x4};
 
-use crate::{Dice, Kernel};
+use crate::{Dice, Work};
 
-pub const KERNELS: &[(&str, Kernel)] = &[
+pub const KERNELS: &[(&str, Work)] = &[
     ("f32x4 pair forces", pair_forces),
     ("f32x4 gathered pairs", gathered_pairs),
     ("f32x4 neighbour filter", neighbour_filter),

@@ -11,8 +11,8 @@ impl Class {
     /// ```
     /// use host_worker::prices::Class;
     ///
-    /// assert_eq!(Class::of("F32x4Sqrt"), Class::VectorDivide);
-    /// assert_eq!(Class::of("F32x4PMax"), Class::Vector);
+    /// assert_eq!(Class::of("F32x4Sqrt"), Class::Root32);
+    /// assert_eq!(Class::of("F32x4PMax"), Class::FloatBits);
     /// ```
     pub fn of(operator: &str) -> Self {
         let mut shapes = VECTOR_SHAPES.iter().chain(&SCALAR_SHAPES);
@@ -42,27 +42,28 @@ impl Class {
         let float = shape.starts_with('F');
         let vector = VECTOR_SHAPES.contains(&shape);
         let is = |stems: &[&str]| stems.iter().any(|stem| operation.starts_with(stem));
-        let by_shape = |scalar, wide| if vector { wide } else { scalar };
-        // The engine follows these, like divide, min and max, with a fix-up that canonicalises NaN.
+        let by_width = |single, double| if shape.contains("32") { single } else { double };
         let rounds = is(&["Ceil", "Floor", "Trunc", "Nearest", "Promote", "Demote"]);
-        let arithmetic = rounds || is(&["Add", "Sub", "Mul"]);
         let moves_lanes = is(&["Shuffle", "Swizzle", "Splat", "ExtractLane", "ReplaceLane"]);
         match () {
             () if is(&["Load"]) => Self::Load,
             () if is(&["Store"]) => Self::Store,
-            () if is(&["Const"]) => by_shape(Self::Free, Self::Vector),
-            () if float && arithmetic => by_shape(Self::Float, Self::VectorFloat),
-            () if float && is(&["Div", "Sqrt"]) => by_shape(Self::FloatDivide, Self::VectorDivide),
+            () if is(&["Const"]) => Self::Free,
+            () if float && (rounds || is(&["Add", "Sub", "Mul"])) => Self::Float,
+            () if float && is(&["Div"]) => by_width(Self::Divide32, Self::Divide64),
+            () if float && is(&["Sqrt"]) => by_width(Self::Root32, Self::Root64),
             () if float && is(&["Min", "Max"]) => Self::FloatMinMax,
             () if is(&["Convert", "Trunc"]) => Self::Convert,
             () if moves_lanes => Self::Lane,
+            () if float || is(&["Reinterpret"]) => Self::FloatBits,
             // These mostly feed a branch that cannot be predicted, and pay for its miss.
             () if is(&["Bitmask", "AnyTrue", "AllTrue"]) => Self::Mask,
             () if vector && is(&["Mul", "Dot", "ExtMul", "Q15", "Popcnt"]) => Self::VectorMultiply,
+            () if vector && is(&["And", "Or", "Not", "Bitselect"]) => Self::VectorBits,
             () if vector => Self::Vector,
-            () if float || is(&["Reinterpret"]) => Self::FloatBits,
             () if is(&["Mul"]) => Self::Multiply,
             () if is(&["Div", "Rem"]) => Self::Divide,
+            () if is(&["Sh", "Rot", "Xor", "Clz", "Ctz", "Popcnt"]) => Self::Shift,
             () => Self::Integer,
         }
     }

@@ -37,28 +37,31 @@ macro_rules! classes {
 }
 
 classes! {
-    Free = 0, "locals, scalar constants, `block`, `loop`, `else`, `end`, `return`, `drop`, `nop`";
-    Integer = 2, "integer add, subtract, compare, bitwise, shift, count, wrap and extend";
-    Multiply = 3, "integer multiply";
-    Divide = 38, "integer divide and remainder";
+    Free = 0, "locals, constants, `block`, `loop`, `else`, `end`, `return`, `drop`, `nop`";
+    Integer = 2, "integer add, subtract, compare, `and`, `or`, wrap and extend";
+    Shift = 3, "integer shift, rotate, `xor` and bit counts";
+    Multiply = 10, "integer multiply";
+    Divide = 36, "integer divide and remainder";
     Select = 3, "`select`";
     Load = 2, "loads of any type, `global.get`, `memory.size`";
     Store = 2, "stores of any type, `global.set`";
     Branch = 9, "`br`, `br_if`, `if`";
-    BranchTable = 36, "`br_table`";
-    Call = 56, "`call`";
-    CallIndirect = 70, "`call_indirect`";
-    Float = 12, "scalar float add, subtract, multiply, round, promote and demote";
-    FloatDivide = 30, "scalar float divide and square root";
-    FloatMinMax = 17, "float `min` and `max`, scalar or vector";
-    FloatBits = 3, "scalar float compare, `abs`, `neg`, `copysign`, reinterpret";
-    Convert = 9, "conversions between integers and floats, scalar or vector";
-    VectorFloat = 7, "vector float add, subtract, multiply, round, promote and demote";
-    VectorDivide = 11, "vector float divide and square root";
-    Vector = 2, "vector integer, bitwise, compare, `abs`, `neg`, `pmin`, `pmax`, `v128.const`";
-    VectorMultiply = 5, "vector integer multiply, `dot`, `extmul`, `q15mulr`, `popcnt`";
-    Lane = 2, "shuffle, swizzle, splat, extract and replace";
-    Mask = 128, "`bitmask`, `any_true`, `all_true`";
+    BranchTable = 42, "`br_table`";
+    Call = 50, "`call`";
+    CallIndirect = 64, "`call_indirect`";
+    Float = 11, "float add, subtract, multiply, round, promote and demote";
+    Divide32 = 36, "`f32` and `f32x4` divide";
+    Divide64 = 45, "`f64` and `f64x2` divide";
+    Root32 = 45, "`f32` and `f32x4` square root";
+    Root64 = 66, "`f64` and `f64x2` square root";
+    FloatMinMax = 40, "float `min` and `max`";
+    FloatBits = 8, "float compare, `abs`, `neg`, `copysign`, `pmin`, `pmax`, reinterpret";
+    Convert = 21, "conversions between integers and floats";
+    VectorBits = 5, "vector `and`, `andnot`, `or`, `not` and `bitselect`";
+    Vector = 8, "vector `xor`, and other operators on integer vectors";
+    VectorMultiply = 11, "vector integer multiply, `dot`, `extmul`, `q15mulr`, `popcnt`";
+    Lane = 3, "shuffle, swizzle, splat, extract and replace";
+    Mask = 60, "`bitmask`, `any_true`, `all_true`";
     Bulk = 100, "`memory.copy`, `memory.fill`";
     Runtime = 255, "`memory.grow`, `memory.init`, table, reference and segment operators";
 }

@@ -35,9 +35,8 @@ pub(super) fn allowed_features() -> WasmFeatures {
 }
 
 /// Compiles on a thread of its own, because neither fuel nor the epoch bounds compilation.
-pub(super) fn compile(module: &[u8], prices: &Prices) -> Result<Module, Rejection> {
-    let engine = start_engine(prices).map_err(Rejection::host)?;
-    let module = module.to_vec();
+pub(super) fn compile(module: Vec<u8>, settings: &Config) -> Result<Module, Rejection> {
+    let engine = start_engine(settings).map_err(Rejection::host)?;
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new()
         .name("compile".into())
@@ -56,23 +55,28 @@ pub(super) fn compile(module: &[u8], prices: &Prices) -> Result<Module, Rejectio
     Err(Rejection::CompileTimeout)
 }
 
-fn start_engine(prices: &Prices) -> wasmtime::Result<Engine> {
+/// The engine leaves NaNs as the processor makes them, so a module must come through [`super::nan`].
+pub(super) fn settings(prices: &Prices) -> Result<Config, Rejection> {
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
         .wasm_features(allowed_features(), true)
-        .cranelift_nan_canonicalization(true)
         .consume_fuel(true)
         .operator_cost(prices.operator_cost())
         .epoch_interruption(true)
         .max_wasm_stack(terms::MAX_STACK)
         .wasm_backtrace_max_frames(BACKTRACE_FRAMES)
-        // Copy-on-write images live in a file descriptor, and a run should open none.
-        .memory_init_cow(false);
+        // Go writes tens of thousands of data segments. Unless they become one image of the memory,
+        // the engine compiles code for each.
+        .memory_init_cow(true)
+        .memory_guaranteed_dense_image_size(terms::MAX_MEMORY as u64);
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-    fix_instruction_set(&mut config)?;
-    let engine = Engine::new(&config)?;
+    fix_instruction_set(&mut config).map_err(Rejection::host)?;
+    Ok(config)
+}
 
+fn start_engine(settings: &Config) -> wasmtime::Result<Engine> {
+    let engine = Engine::new(settings)?;
     let ticking = engine.weak();
     thread::Builder::new().name("epoch".into()).spawn(move || {
         while let Some(engine) = ticking.upgrade() {

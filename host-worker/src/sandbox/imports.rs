@@ -31,10 +31,12 @@ impl AllowedImport {
     }
 }
 
-/// What Rust's standard library needs for stdio, clocks, hash maps, arguments, sleep and exit.
-pub static ALLOWED_IMPORTS: [AllowedImport; 11] = [
+/// What the standard libraries of Rust, C, C++ and Go need for stdio, clocks, randomness, arguments,
+/// sleep and exit. None of them is given a path or an address.
+pub static ALLOWED_IMPORTS: [AllowedImport; 20] = [
     AllowedImport::new("args_get", &[I32; 2], "gives no arguments"),
     AllowedImport::new("args_sizes_get", &[I32; 2], "gives no arguments"),
+    AllowedImport::new("clock_res_get", &[I32; 2], "gives one nanosecond"),
     AllowedImport::new(
         "clock_time_get",
         &[I32, I64, I32],
@@ -42,7 +44,39 @@ pub static ALLOWED_IMPORTS: [AllowedImport; 11] = [
     ),
     AllowedImport::new("environ_get", &[I32; 2], "gives no variables"),
     AllowedImport::new("environ_sizes_get", &[I32; 2], "gives no variables"),
+    AllowedImport::new(
+        "fd_close",
+        &[I32],
+        "does nothing, and the stream stays open",
+    ),
+    AllowedImport::new(
+        "fd_fdstat_get",
+        &[I32; 2],
+        "calls stdout a terminal, so that C flushes each line",
+    ),
+    AllowedImport::new(
+        "fd_fdstat_set_flags",
+        &[I32; 2],
+        "fails, as a stream has no flags to set",
+    ),
+    AllowedImport::new(
+        "fd_filestat_get",
+        &[I32; 2],
+        "gives a stream's type, and no size or times",
+    ),
+    AllowedImport::new(
+        "fd_prestat_dir_name",
+        &[I32; 3],
+        "fails, as no folder is open",
+    ),
+    AllowedImport::new("fd_prestat_get", &[I32; 2], "fails, as no folder is open"),
     AllowedImport::new("fd_read", &[I32; 4], "reads the instance line from memory"),
+    AllowedImport::new(
+        "fd_seek",
+        &[I32, I64, I32, I32],
+        "fails, as a stream has no position",
+    ),
+    AllowedImport::new("fd_tell", &[I32; 2], "fails, as a stream has no position"),
     AllowedImport::new(
         "fd_write",
         &[I32; 4],

@@ -1,9 +1,11 @@
 //! Loads a packer once, and runs it on instances, each in a store of its own.
 
+mod compile_cost;
 mod engine;
 mod guest;
 mod host_calls;
 mod imports;
+mod nan;
 mod output;
 mod rejection;
 mod run;
@@ -13,7 +15,7 @@ use std::fmt;
 use std::time::Instant;
 
 use exact::Instance;
-use wasmtime::{InstancePre, Store, TypedFunc};
+use wasmtime::{Config, InstancePre, Store, TypedFunc};
 
 pub use self::engine::FEATURES;
 use self::guest::Guest;
@@ -47,13 +49,31 @@ impl Packer {
         Self::load_with_prices(module, &Prices::CONTRACT)
     }
 
+    /// Like [`Packer::load`], but compiles only if the engine's cache in `folder` lacks the module.
+    /// A cache that cannot be read or written is passed over.
+    ///
+    /// The cache holds native code, so nobody else may be able to write to `folder`. The engine
+    /// also deletes from it whatever it does not recognise.
+    #[cfg(feature = "cache")]
+    pub fn load_cached(module: &[u8], folder: &std::path::Path) -> Result<Self, Rejection> {
+        let mut cache = wasmtime::CacheConfig::new();
+        cache.with_directory(folder);
+        let mut settings = engine::settings(&Prices::CONTRACT)?;
+        settings.cache(wasmtime::Cache::new(cache).ok());
+        Self::load_with(module, &settings)
+    }
+
     /// Like [`Packer::load`], with other prices than the contract's. This is for calibration.
     pub fn load_with_prices(module: &[u8], prices: &Prices) -> Result<Self, Rejection> {
+        Self::load_with(module, &engine::settings(prices)?)
+    }
+
+    fn load_with(module: &[u8], settings: &Config) -> Result<Self, Rejection> {
         let scan = Scan::of(module);
         if let Some(rejection) = scan.rejections.into_iter().next() {
             return Err(rejection);
         }
-        let module = engine::compile(module, prices)?;
+        let module = engine::compile(nan::add_fix_ups(module)?, settings)?;
         let linked = host_calls::link(&module).map_err(Rejection::host)?;
         let packer = Self {
             linked,

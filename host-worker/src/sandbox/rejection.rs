@@ -66,6 +66,12 @@ pub struct Measure {
     pub limit: u64,
 }
 
+impl Measure {
+    pub(super) fn is_over(&self) -> bool {
+        self.found > self.limit
+    }
+}
+
 fn list(imports: &[Import]) -> String {
     let named = imports.iter().take(NAMED_IMPORTS).map(Import::to_string);
     let named = named.collect::<Vec<_>>().join(", ");

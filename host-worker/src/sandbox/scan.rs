@@ -5,9 +5,11 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use wasmtime::wasmparser::{
-    self, ExternalKind, FuncType, FunctionBody, Parser, Payload, TypeRef, Validator, WasmFeatures,
+    self, Data, DataKind, ExternalKind, FuncType, FunctionBody, Operator, Parser, Payload, TypeRef,
+    Validator, WasmFeatures,
 };
 
+use super::compile_cost::CompileCost;
 use super::engine::{FEATURES, allowed_features};
 use super::output::printable;
 use super::{Import, Measure, Rejection};
@@ -71,8 +73,12 @@ impl Scan {
         }
     }
 
-    /// The [`FEATURES`] that a module cannot do without, or `None` if it is invalid with them all.
-    pub fn features_used(module: &[u8]) -> Option<Vec<&'static str>> {
+    /// The [`FEATURES`] that the scanned module cannot do without, or `None` if it is over a limit
+    /// or is invalid with them all.
+    pub fn features_used(&self, module: &[u8]) -> Option<Vec<&'static str>> {
+        if self.measures.is_empty() || self.measures.iter().any(Measure::is_over) {
+            return None;
+        }
         validate(module, allowed_features()).ok()?;
         let needed = |feature| validate(module, allowed_features() - feature).is_err();
         let used = FEATURES.into_iter().filter(|(_, feature)| needed(*feature));
@@ -106,6 +112,8 @@ struct Contents {
     memory_bytes: u64,
     tables: u64,
     table_elements: u64,
+    has_stray_data: bool,
+    cost: CompileCost,
 }
 
 impl Contents {
@@ -126,6 +134,7 @@ impl Contents {
         for payload in Parser::new(0).parse_all(module) {
             contents.note(payload?)?;
         }
+        contents.cost = CompileCost::of(module)?;
         Ok(contents)
     }
 
@@ -161,7 +170,7 @@ impl Contents {
             }
             Payload::DataSection(segments) => {
                 for segment in segments {
-                    self.data_bytes += segment?.data.len() as u64;
+                    self.note_data(&segment?)?;
                 }
             }
             Payload::StartSection { .. } => self.has_start = true,
@@ -180,6 +189,18 @@ impl Contents {
         self.functions += u64::from(function.is_some());
     }
 
+    /// A segment that does not fit would make the engine compile code for every segment.
+    fn note_data(&mut self, segment: &Data) -> wasmparser::Result<()> {
+        let size = segment.data.len() as u64;
+        self.data_bytes += size;
+        if let DataKind::Active { offset_expr, .. } = &segment.kind
+            && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?
+        {
+            self.has_stray_data |= u64::from(value.cast_unsigned()) + size > self.memory_bytes;
+        }
+        Ok(())
+    }
+
     fn note_body(&mut self, body: &FunctionBody) -> wasmparser::Result<()> {
         let mut locals = 0;
         for group in body.get_locals_reader()? {
@@ -191,8 +212,9 @@ impl Contents {
         Ok(())
     }
 
-    fn measures(&self) -> [Measure; 7] {
+    fn measures(&self) -> [Measure; 9] {
         let elements = terms::MAX_TABLE_ELEMENTS;
+        let dearest = self.cost.dearest_function;
         [
             ("module bytes", self.module_bytes, terms::MAX_MODULE),
             ("functions", self.functions, terms::MAX_FUNCTIONS),
@@ -201,6 +223,16 @@ impl Contents {
             ("initial memory bytes", self.memory_bytes, terms::MAX_MEMORY),
             ("tables", self.tables, 1),
             ("initial table elements", self.table_elements, elements),
+            (
+                "a function's compile cost",
+                dearest,
+                terms::MAX_FUNCTION_COST,
+            ),
+            (
+                "total compile cost",
+                self.cost.module,
+                terms::MAX_MODULE_COST,
+            ),
         ]
         .map(|(what, found, limit)| Measure {
             what,
@@ -216,9 +248,16 @@ impl Contents {
         if !refused.is_empty() {
             rejections.push(Rejection::Imports(refused));
         }
-        let over = self.measures().into_iter().filter(|m| m.found > m.limit);
+        let over = self.measures().into_iter().filter(Measure::is_over);
         rejections.extend(over.map(Rejection::OverLimit));
-        rejections.extend(validate(module, allowed_features()).err());
+        if !self.measures().iter().any(Measure::is_over) {
+            // Past a limit, even validation can be slow.
+            rejections.extend(validate(module, allowed_features()).err());
+        }
+        if self.has_stray_data {
+            let cause = "a data segment lies outside its memory";
+            rejections.push(Rejection::Instantiation(cause.into()));
+        }
         rejections.extend(self.has_start.then_some(Rejection::StartFunction));
         let required = REQUIRED_EXPORTS.into_iter().map(|(name, _)| name);
         let missing = required.filter(|name| !self.exports.contains(name));

@@ -6,7 +6,7 @@ use host_worker::{Run, terms};
 
 use crate::guest::{FUEL, module, run};
 
-const PINNED_VERSION: u32 = 1;
+const PINNED_VERSION: u32 = 2;
 
 #[track_caller]
 fn assert_pinned(run: Run, output: &str, fuel: u64) {
@@ -22,7 +22,7 @@ fn the_input_line() {
         FUEL,
     );
     let line = hex::encode("{\"n\":2,\"width\":\"2\",\"fuel\":100000000}\n");
-    assert_pinned(run, &line, 183_307);
+    assert_pinned(run, &line, 181_508);
 }
 
 /// Chaotic maps, which turn one wrong bit into a different number.
@@ -48,7 +48,7 @@ fn scalar_vector_and_integer_arithmetic() {
         (v128.store (i32.const 2064) (local.get $v))
         (call $dump (i32.const 2048) (i32.const 32))";
     let bits = "c6ed020de161ec3ffccc7e04cd4544190086303e0060bc3d80c3193f003a573f";
-    assert_pinned(run(&module("", body), FUEL), bits, 1_877_214);
+    assert_pinned(run(&module("", body), FUEL), bits, 2_935_666);
 }
 
 #[test]
@@ -60,8 +60,8 @@ fn randomness_bulk_memory_sleep_and_the_clock() {
         (call $sleep (i64.const 1000000))
         (drop (call $clock_time_get (i32.const 1) (i64.const 0) (i32.const 2064)))
         (call $dump (i32.const 2048) (i32.const 24))";
-    let bits = "613d918ceb77c7e60707070707070707bd6c0f0000000000";
-    assert_pinned(run(&module("", body), FUEL), bits, 10_227_855);
+    let bits = "613d918ceb77c7e60707070707070707ba6c0f0000000000";
+    assert_pinned(run(&module("", body), FUEL), bits, 10_226_661);
 }
 
 #[test]
@@ -70,7 +70,26 @@ fn the_last_line_before_the_fuel_runs_out() {
         (i32.store (i32.const 2048) (i32.add (i32.load (i32.const 2048)) (i32.const 1)))
         (call $dump (i32.const 2048) (i32.const 4))
         (br 0))";
-    assert_pinned(run(&module("", body), FUEL), "69100000", FUEL);
+    assert_pinned(run(&module("", body), FUEL), "92100000", FUEL);
+}
+
+/// A stored result pays for its fix-up, and the result that only feeds it pays for none.
+#[test]
+fn a_fix_up_burns_the_fuel_of_its_operators() {
+    let fuel = |body: &str| run(&module("", body), FUEL).fuel_used.unwrap();
+    let price = |class| u64::from(Prices::CONTRACT.of(class));
+    for (shape, stored, choice) in [
+        ("f64", "f64", Class::Select),
+        ("f64x2", "v128", Class::VectorBits),
+    ] {
+        let loaded = format!("({stored}.load (i32.const 0))");
+        let store = |value: &str| fuel(&format!("({stored}.store (i32.const 0) {value})"));
+        let added = store(&format!("({shape}.sqrt ({shape}.sqrt {loaded}))")) - store(&loaded);
+        assert_eq!(
+            added,
+            2 * price(Class::Root64) + price(Class::FloatBits) + price(choice)
+        );
+    }
 }
 
 #[test]
@@ -85,7 +104,8 @@ fn the_engine_charges_each_class_its_price() {
     for &class in Class::ALL {
         let body = match class {
             Class::Free => format!("(block (nop) (drop {i}))"),
-            Class::Integer => format!("(drop (i32.xor {i} {i}))"),
+            Class::Integer => format!("(drop (i32.and {i} {i}))"),
+            Class::Shift => format!("(drop (i32.xor {i} {i}))"),
             Class::Multiply => format!("(drop (i32.mul {i} {i}))"),
             Class::Divide => format!("(drop (i32.rem_u {i} (i32.const 3)))"),
             Class::Select => format!("(drop (select {i} {i} {i}))"),
@@ -96,13 +116,15 @@ fn the_engine_charges_each_class_its_price() {
             Class::Call => "(call $idle)".into(),
             Class::CallIndirect => format!("(call_indirect {i})"),
             Class::Float => format!("(drop (f64.mul {f} {f}))"),
-            Class::FloatDivide => format!("(drop (f64.sqrt {f}))"),
+            Class::Divide32 => format!("(drop (f32x4.div {v} {v}))"),
+            Class::Divide64 => format!("(drop (f64.div {f} {f}))"),
+            Class::Root32 => format!("(drop (f32x4.sqrt {v}))"),
+            Class::Root64 => format!("(drop (f64x2.sqrt {v}))"),
             Class::FloatMinMax => format!("(drop (f32x4.max {v} {v}))"),
             Class::FloatBits => format!("(drop (f64.abs {f}))"),
             Class::Convert => format!("(drop (f64.convert_i32_s {i}))"),
-            Class::VectorFloat => format!("(drop (f32x4.add {v} {v}))"),
-            Class::VectorDivide => format!("(drop (f64x2.div {v} {v}))"),
-            Class::Vector => format!("(drop (f32x4.pmax {v} {v}))"),
+            Class::VectorBits => format!("(drop (v128.andnot {v} {v}))"),
+            Class::Vector => format!("(drop (i32x4.add {v} {v}))"),
             Class::VectorMultiply => format!("(drop (i32x4.dot_i16x8_s {v} {v}))"),
             Class::Lane => format!("(drop (f64x2.splat {f}))"),
             Class::Mask => format!("(drop (i32x4.bitmask {v}))"),

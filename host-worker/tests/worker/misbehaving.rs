@@ -5,11 +5,12 @@ use std::time::Duration;
 use host_worker::{Ending, Failure, Run, ServerOptions, terms};
 use serde_json::Value;
 
-use crate::guest::{FUEL, GOOD, SPIN, two_faced};
+use crate::guest::{FUEL, GOOD, SPIN, module, run, two_faced};
 use crate::http::{Worker, item};
 
 /// A hundredth of the budget.
 const LONG_FUEL: u64 = terms::BUDGET / 100;
+const BAD_DESCRIPTOR: u32 = 8;
 
 /// Runs `body` twice in one worker, which must agree with itself and then serve an honest item.
 #[track_caller]
@@ -168,6 +169,8 @@ fn guest_11_repeats_host_calls_that_do_nothing() {
         call("fd_read", &[0, 0, 1, 8]),
         call("random_get", &[4096, 1_000_000]),
         call("environ_sizes_get", &[8, 8]),
+        call("fd_close", &[1]),
+        call("fd_filestat_get", &[1, 4096]),
         call("sched_yield", &[]),
     ] {
         let body = format!("(call $grow_to_the_cap) (loop (drop {idle}) (br 0))");
@@ -185,6 +188,9 @@ fn guest_12_passes_wild_pointers() {
         call("fd_write", &[1, 0, 1, WILD]),
         format!("{wild_buffer} {}", call("fd_write", &[1, 0, 1, 8])),
         call("fd_read", &[0, WILD, 1, 8]),
+        call("fd_fdstat_get", &[1, WILD]),
+        call("fd_filestat_get", &[1, WILD]),
+        call("clock_res_get", &[0, WILD]),
         call("random_get", &[WILD, 64]),
         call("args_sizes_get", &[WILD, WILD]),
         call("poll_oneoff", &[WILD, WILD, 1, WILD]),
@@ -195,12 +201,60 @@ fn guest_12_passes_wild_pointers() {
     }
 }
 
+/// Each call on a descriptor, with what it returns for a standard stream.
+fn descriptor_calls(fd: i32) -> [(String, u32); 8] {
+    const UNSUPPORTED: u32 = 58;
+    const NO_POSITION: u32 = 70;
+    let seek =
+        format!("(call $fd_seek (i32.const {fd}) (i64.const 0) (i32.const 0) (i32.const 8))");
+    [
+        (call("fd_close", &[fd]), 0),
+        (call("fd_fdstat_get", &[fd, 4096]), 0),
+        (call("fd_fdstat_set_flags", &[fd, 4]), UNSUPPORTED),
+        (call("fd_filestat_get", &[fd, 4096]), 0),
+        (call("fd_prestat_dir_name", &[fd, 4096, 64]), BAD_DESCRIPTOR),
+        (call("fd_prestat_get", &[fd, 4096]), BAD_DESCRIPTOR),
+        (seek, NO_POSITION),
+        (call("fd_tell", &[fd, 8]), NO_POSITION),
+    ]
+}
+
 #[test]
 fn guest_12_uses_descriptors_that_are_not_open() {
-    const BAD_DESCRIPTOR: u32 = 8;
-    let both = |fd| ["fd_read", "fd_write"].map(|function| call(function, &[fd, 0, 1, 8]));
-    let calls: Vec<_> = (3..=9).chain([-1]).flat_map(both).collect();
-    assert_eq!(results(&calls), [BAD_DESCRIPTOR; 16]);
+    for fd in [3, 9, -1, i32::MAX] {
+        let mut calls = descriptor_calls(fd).map(|(call, _)| call).to_vec();
+        calls.extend(["fd_read", "fd_write"].map(|function| call(function, &[fd, 0, 1, 8])));
+        assert_eq!(results(&calls), [BAD_DESCRIPTOR; 10]);
+    }
+}
+
+/// The results arrive on stdout after it was "closed".
+#[test]
+fn guest_12_closes_and_seeks_its_streams() {
+    let (calls, expected): (Vec<_>, Vec<_>) = (0..=2).flat_map(descriptor_calls).unzip();
+    assert_eq!(results(&calls), expected);
+}
+
+#[test]
+fn guest_12_finds_that_only_stdout_is_a_terminal() {
+    const CHARACTER_DEVICE: u32 = 2;
+    let file_type = |fd| call("fd_fdstat_get", &[fd, 4096]) + "drop (i32.load8_u (i32.const 4096))";
+    assert_eq!(results(&[0, 1, 2].map(file_type)), [0, CHARACTER_DEVICE, 0]);
+}
+
+#[test]
+fn guest_12_reads_no_bytes_and_then_its_line() {
+    let size = "(i32.load (i32.const 8))";
+    let spoil_size = "(i32.store (i32.const 8) (i32.const 99))";
+    for buffers in [0, 1] {
+        let read_nothing = call("fd_read", &[0, 0, buffers, 8]);
+        let body = format!(
+            "{spoil_size} (i32.store (i32.const 2048) {read_nothing})
+            (i32.store (i32.const 2052) {size}) (i32.store (i32.const 2056) (call $read))
+            (call $dump (i32.const 2048) (i32.const 12))"
+        );
+        assert_eq!(words(&dumped(run(&module("", &body), FUEL))), [0, 0, 37]);
+    }
 }
 
 #[test]

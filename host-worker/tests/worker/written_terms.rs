@@ -50,6 +50,14 @@ fn limits() {
         ("Function body", format!("{} KiB", terms::MAX_BODY >> 10)),
         ("Locals in a function", terms::MAX_LOCALS.to_string()),
         (
+            "Compile cost of a function",
+            terms::MAX_FUNCTION_COST.to_string(),
+        ),
+        (
+            "Compile cost of the module",
+            terms::MAX_MODULE_COST.to_string(),
+        ),
+        (
             "Compilation",
             format!("{} s", terms::COMPILE_TIMEOUT.as_secs()),
         ),

@@ -3,11 +3,13 @@
 //! Every call pays before it acts, so a guest that has overdrawn its fuel causes no effect. The
 //! linker holds these functions and no others: the rest of WASI is not merely refused, but absent.
 
+mod streams;
+
 use wasmtime::{Caller, InstancePre, Linker, Module, Result, Trap};
 use wasmtime_wasi::I32Exit;
 use wasmtime_wasi::p1::WasiP1Ctx;
 use wasmtime_wasi::p1::types::{
-    Ciovec, Errno, Event, EventFdReadwrite, Eventrwflags, Eventtype, Subclockflags, Subscription,
+    Errno, Event, EventFdReadwrite, Eventrwflags, Eventtype, Subclockflags, Subscription,
     SubscriptionU,
 };
 use wasmtime_wasi::p1::wasi_snapshot_preview1::{self as stock, WasiSnapshotPreview1};
@@ -15,13 +17,11 @@ use wiggle::{GuestMemory, GuestPtr};
 
 use super::guest::Guest;
 use super::imports::WASI;
-use crate::terms::{BUFFER_PRICE, BYTE_PRICE, FUEL_PER_NANOSECOND, HOST_CALL_PRICE};
+use crate::terms::{BYTE_PRICE, FUEL_PER_NANOSECOND, HOST_CALL_PRICE};
 
 type Call<'a> = Caller<'a, Guest>;
 
 const SUCCESS: i32 = Errno::Success as i32;
-const STDOUT: i32 = 1;
-const STDERR: i32 = 2;
 /// Real time, monotonic time, process time and thread time.
 const CLOCKS: u32 = 4;
 
@@ -41,10 +41,10 @@ pub(super) fn link(module: &Module) -> Result<InstancePre<Guest>> {
             listing(&mut guest.wasi, &mut memory, first, second)
         })?;
     }
+    streams::link(&mut linker)?;
     linker
+        .func_wrap(WASI, "clock_res_get", clock_res_get)?
         .func_wrap(WASI, "clock_time_get", clock_time_get)?
-        .func_wrap(WASI, "fd_read", fd_read)?
-        .func_wrap(WASI, "fd_write", fd_write)?
         .func_wrap(WASI, "poll_oneoff", poll_oneoff)?
         .func_wrap(WASI, "proc_exit", proc_exit)?
         .func_wrap(WASI, "random_get", random_get)?
@@ -70,50 +70,21 @@ fn open<'a>(call: &'a mut Call) -> (GuestMemory<'a>, &'a mut Guest) {
     (GuestMemory::Unshared(bytes), guest)
 }
 
+fn clock_res_get(mut call: Call, clock: u32, resolution_out: u32) -> Result<i32> {
+    charge(&mut call, HOST_CALL_PRICE)?;
+    give_time(call, clock, 1, resolution_out)
+}
+
 fn clock_time_get(mut call: Call, clock: u32, _precision: u64, time_out: u32) -> Result<i32> {
     let now = charge(&mut call, HOST_CALL_PRICE)? / FUEL_PER_NANOSECOND;
+    give_time(call, clock, now, time_out)
+}
+
+fn give_time(mut call: Call, clock: u32, nanoseconds: u64, out: u32) -> Result<i32> {
     if clock >= CLOCKS {
         return Ok(Errno::Inval as i32);
     }
-    open(&mut call).0.write(GuestPtr::new(time_out), now)?;
-    Ok(SUCCESS)
-}
-
-fn fd_read(mut call: Call, fd: i32, buffers: i32, count: u32, size_out: i32) -> Result<i32> {
-    charge(&mut call, HOST_CALL_PRICE + u64::from(count) * BUFFER_PRICE)?;
-    let (mut memory, guest) = open(&mut call);
-    let count = count.cast_signed();
-    let read = stock::fd_read(&mut guest.wasi, &mut memory, fd, buffers, count, size_out);
-    // Stdin is in memory, so the read never waits and needs no runtime.
-    wiggle::run_in_dummy_executor(read)?
-}
-
-fn fd_write(mut call: Call, fd: i32, buffers: u32, count: u32, size_out: u32) -> Result<i32> {
-    charge(&mut call, HOST_CALL_PRICE + u64::from(count) * BUFFER_PRICE)?;
-    if fd != STDOUT && fd != STDERR {
-        return Ok(Errno::Badf as i32);
-    }
-    let buffers = GuestPtr::<Ciovec>::new(buffers).as_array(count);
-    let (memory, _) = open(&mut call);
-    let mut size = 0_u32;
-    for buffer in buffers.iter() {
-        let Some(larger) = size.checked_add(memory.read(buffer?)?.buf_len) else {
-            return Ok(Errno::Inval as i32);
-        };
-        size = larger;
-    }
-    let spent = charge(&mut call, u64::from(size) * BYTE_PRICE)?;
-
-    let (mut memory, guest) = open(&mut call);
-    for buffer in buffers.iter() {
-        let Ciovec { buf, buf_len } = memory.read(buffer?)?;
-        let bytes = memory.as_cow(buf.as_array(buf_len))?;
-        match fd {
-            STDOUT => guest.stdout.write(&bytes, spent)?,
-            _ => guest.stderr.write(&bytes),
-        }
-    }
-    memory.write(GuestPtr::new(size_out), size)?;
+    open(&mut call).0.write(GuestPtr::new(out), nanoseconds)?;
     Ok(SUCCESS)
 }
 

@@ -1,12 +1,13 @@
-//! Work that no table of operator prices can follow. It is measured, but has no target.
+//! Work that is mostly the moving of memory.
 
 use std::hint::black_box;
 
 use rand::RngExt;
 
-use crate::{Dice, Kernel};
+use crate::{Dice, Work};
 
-pub const KERNELS: &[(&str, Kernel)] = &[("copying", copying), ("32 MiB pointer chase", chase)];
+pub const IN_CACHE: &[(&str, Work)] = &[("block copies", copying)];
+pub const OUT_OF_CACHE: &[(&str, Work)] = &[("32 MiB pointer chase", chase)];
 
 /// Saves and restores states of a packing's size, as a local search does.
 fn copying(dice: &mut Dice) -> f64 {
