@@ -9,6 +9,7 @@
 #   reftool merge SHARD_DIR/shard-*.jsonl --out SET.jsonl
 #
 # To repeat one task, name the full count: sbatch --array=3 --export=ALL,SHARDS=8 ...
+# REFTOOL_COMMAND=hunt searches one round of a hunt instead, and takes the options of reftool hunt.
 # REFTOOL names the command, if it is not on the PATH.
 set -euo pipefail
 
@@ -17,7 +18,7 @@ shard_dir=${2:?name a folder for the shards}
 shift 2
 index=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array=1-N}
 
-exec "${REFTOOL:-reftool}" solve "$set_file" \
+exec "${REFTOOL:-reftool}" "${REFTOOL_COMMAND:-solve}" "$set_file" \
   --shard "$index/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}" \
   --out "$shard_dir/shard-$index.jsonl" \
   --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"

@@ -26,6 +26,11 @@ impl From<&Rectangle> for Container {
 }
 
 impl Container {
+    /// Whether it is the square of side 1.
+    pub fn is_unit_square(&self) -> bool {
+        matches!(self, Self::Rectangle(sides) if sides.width.is_one() && sides.height.is_one())
+    }
+
     /// As [`survey_within`]. Under a perimeter no wall can be crossed, but the bounding box can be
     /// too large.
     ///

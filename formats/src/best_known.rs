@@ -1,5 +1,7 @@
 //! The best published sums. `data/README.md` credits them.
 
+use std::cmp::Ordering;
+
 use exact::unreduced::{add, compare, divide, multiply, subtract};
 use exact::{Container, Rational, Rectangle, parse_written};
 use num_traits::Signed;
@@ -22,6 +24,14 @@ pub struct BestKnown {
     pub source: &'static str,
     /// When it was found or listed. A trivial packing has no date.
     pub date: &'static str,
+}
+
+impl BestKnown {
+    /// The source, and the date if there is one.
+    pub fn credit(&self) -> String {
+        let credit = format!("{}, {}", self.source, self.date);
+        credit.trim_end_matches(", ").to_owned()
+    }
 }
 
 /// The best known sum of `n` radii in the unit square, for every `n` to 500 and some to 10,002.
@@ -63,6 +73,14 @@ pub struct Standing {
 }
 
 impl Standing {
+    /// Whether the sum is short of the best known one, ties with it, or is ahead of it.
+    pub fn order(&self) -> Ordering {
+        if self.is_tie {
+            return Ordering::Equal;
+        }
+        compare(&self.difference, &number("0"))
+    }
+
     /// `None` unless a table has `n`, and the container is a square, a perimeter, or a rectangle
     /// whose perimeter is 4.
     pub fn of(sum: &Rational, n: usize, container: &Container) -> Option<Self> {

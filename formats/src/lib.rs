@@ -22,4 +22,4 @@ pub use best_known::{BestKnown, Standing, best_known, best_known_in_perimeter_4,
 pub use finding::Finding;
 pub use read::{Claim, Columns, DecidedBy, Entry, Frame, Options, ReadError, limits, read};
 pub use repair::{Repair, Unrepaired};
-pub use write::{Format, UnknownFormat};
+pub use write::{Format, Signature, UnknownFormat};

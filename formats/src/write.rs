@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use drawing::Drawing;
 use exact::unreduced::{compare, half};
 use exact::{Circle, Container, Packing, Rational, Rectangle, full_decimal, full_number};
-use num_traits::One;
 
 /// Opens the description of a drawing whose circles keep their digits.
 pub(crate) const EXACT_MARK: &str = "sumradii packing 1, ";
@@ -29,6 +28,15 @@ pub enum Format {
 #[error("{} must end in .json, .csv, .pck or .svg, which chooses the format", .0.display())]
 pub struct UnknownFormat(PathBuf);
 
+/// Who made a packing, and how. Each format keeps what it has a place for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Signature<'a> {
+    /// One line of names, for a `.pck`.
+    pub author: Option<&'a str>,
+    /// The command that makes the packing again, for JSON.
+    pub command: Option<&'a str>,
+}
+
 impl Format {
     /// The format that the extension names, in any letter case.
     pub fn of_path(path: &Path) -> Result<Self, UnknownFormat> {
@@ -51,22 +59,35 @@ impl Format {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn write(self, container: impl Into<Container>, packing: &Packing) -> String {
+        self.write_signed(container, packing, Signature::default())
+    }
+
+    /// Like [`Self::write`], with a signature.
+    pub fn write_signed(
+        self,
+        container: impl Into<Container>,
+        packing: &Packing,
+        signature: Signature,
+    ) -> String {
         let container = container.into();
         match self {
-            Self::Json => json(&container, packing),
+            Self::Json => json(&container, packing, signature.command),
             Self::Csv => csv(&container, packing),
-            Self::Pck => pck(&container, packing),
+            Self::Pck => pck(&container, packing, signature.author.unwrap_or("sumradii")),
             Self::Svg => svg(&container, packing),
         }
     }
 }
 
-fn json(container: &Container, packing: &Packing) -> String {
+fn json(container: &Container, packing: &Packing, command: Option<&str>) -> String {
     let mut head = format!(r#""n": {}"#, packing.circles.len());
     for (name, size) in sizes(container) {
         if name != "height" || size != "1" {
             head += &format!(r#", "{name}": "{size}""#);
         }
+    }
+    if let Some(command) = command {
+        head += &format!(r#", "command": {}"#, serde_json::Value::from(command));
     }
     let row = |Circle { x, y, r }: &Circle| {
         let [x, y, r] = [x, y, r].map(full_number);
@@ -79,7 +100,7 @@ fn json(container: &Container, packing: &Packing) -> String {
 fn csv(container: &Container, packing: &Packing) -> String {
     let (mut text, mut tail) = ("x,y,radius".to_owned(), String::new());
     // Columns, since a comment would trip the spreadsheets and libraries that CSV is for.
-    if !is_unit_square(container) {
+    if !container.is_unit_square() {
         for (name, size) in sizes(container) {
             text += &format!(",{name}");
             tail += &format!(",{size}");
@@ -91,7 +112,7 @@ fn csv(container: &Container, packing: &Packing) -> String {
     text
 }
 
-fn pck(container: &Container, packing: &Packing) -> String {
+fn pck(container: &Container, packing: &Packing, author: &str) -> String {
     let (rectangle, placed) = placed(container, packing);
     let mut centred = placed.moved(&-half(&rectangle.width), &-half(&rectangle.height));
     centred = in_decimals(&centred);
@@ -99,8 +120,8 @@ fn pck(container: &Container, packing: &Packing) -> String {
     let rows = decimal_rows(&centred);
     let largest = rows.last().map_or("0", |[_, _, r]| r);
     // The layout has no place for a container but the authors' line.
-    let mut text = format!("{largest}\nsumradii");
-    if !is_unit_square(container) {
+    let mut text = format!("{largest}\n{author}");
+    if !container.is_unit_square() {
         text += &format!(", {}", statement(container));
     }
     text.push('\n');
@@ -122,10 +143,6 @@ fn placed(container: &Container, packing: &Packing) -> (Rectangle, Packing) {
     }
     let ([x, y], rectangle) = packing.bounding_box();
     (rectangle, packing.moved(&-x, &-y))
-}
-
-fn is_unit_square(container: &Container) -> bool {
-    matches!(container, Container::Rectangle(sides) if sides.width.is_one() && sides.height.is_one())
 }
 
 fn sizes(container: &Container) -> Vec<(&'static str, String)> {

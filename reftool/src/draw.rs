@@ -85,7 +85,9 @@ impl Draw {
 
 /// Every instance that the rules allow, but for the sample's.
 fn outside_sample() -> Result<Vec<Instance>> {
-    let sample = store::set::parse_lines(sample::ITEMS, |_, instance, _| Ok(instance))?;
+    let sample = store::set::parse_lines(sample::ITEMS, search::MAX_CIRCLES, |_, instance, _| {
+        Ok(instance)
+    })?;
     let fractions = (1..=LARGEST_DENOMINATOR)
         .flat_map(|q| (q..=2 * q).map(move |p| Rational::new(p.into(), q.into())));
     let widths: BTreeSet<Rational> = fractions.collect();

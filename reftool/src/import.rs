@@ -14,9 +14,11 @@ use crate::provenance::{Origin, TOOL};
 /// Offers each packing of the file to the lines of its instance, and says what came of it.
 pub fn take_packings(path: &Path, lines: &mut [Line]) -> Result<String> {
     let bytes = read_at_most(path, MAX_FILE_BYTES)?;
-    let offered = parse_lines(&bytes, |number, instance, mut object| {
-        Ok((number, instance, object["circles"].take()))
-    });
+    let offered = parse_lines(
+        &bytes,
+        search::MAX_CIRCLES,
+        |number, instance, mut object| Ok((number, instance, object["circles"].take())),
+    );
     let offered = offered.with_context(|| path.display().to_string())?;
     let origin = Origin::Import {
         tool: TOOL.into(),

@@ -3,6 +3,7 @@
 pub mod draw;
 pub mod hunt;
 pub mod merge;
+pub mod pack;
 pub mod polish;
 pub mod solve;
 pub mod verify;

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use reftool::{Outcome, draw, hunt, merge, polish, solve, verify};
+use reftool::{Outcome, draw, hunt, merge, pack, polish, solve, verify};
 use terminal::{Verdict, note, print};
 
-/// Draws instance sets, and gives them references that hold up
+/// Finds packings natively, and gives instance sets references that hold up
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example:\n  reftool draw --out ~/hidden/items.jsonl && reftool solve ~/hidden/items.jsonl"
+    after_help = "Examples:\n  reftool pack 500 --time 20s --out square-500.json\n  reftool draw --out ~/hidden/items.jsonl && reftool solve ~/hidden/items.jsonl"
 )]
 struct Reftool {
     #[command(subcommand)]
@@ -30,6 +30,7 @@ struct Reftool {
 
 #[derive(Subcommand)]
 enum Command {
+    Pack(pack::Pack),
     Draw(draw::Draw),
     Solve(solve::Solve),
     Verify(verify::Verify),
@@ -53,6 +54,7 @@ fn run(Reftool { command, jobs }: Reftool) -> Result<Verdict> {
         .num_threads(threads)
         .build_global()?;
     let outcome = match command {
+        Command::Pack(pack) => pack.run()?,
         Command::Draw(draw) => draw.run()?,
         Command::Solve(solve) => solve.run()?,
         Command::Verify(verify) => verify.run()?,
@@ -66,6 +68,7 @@ fn run(Reftool { command, jobs }: Reftool) -> Result<Verdict> {
         }
     };
     match &outcome {
+        Outcome::Yes(result) if result.is_empty() => {}
         Outcome::Yes(result) => print(result.trim_end())?,
         Outcome::No(reason) => note(reason),
     }

@@ -13,14 +13,43 @@ use crate::line::Line;
 use crate::provenance::{Discovery, Effort, Origin};
 use crate::set_file::SetFile;
 
-const BILLION: u64 = 1_000_000_000;
-/// The longest run, in billions. Fresh runs gain more than a longer one would.
-const LONGEST_RUN: u32 = 640;
+pub const BILLION: u64 = 1_000_000_000;
+
+/// The longest run for n circles, in billions. Fresh runs gain more than a longer one would.
+pub fn longest_run(n: usize) -> u32 {
+    640 * n.div_ceil(250) as u32
+}
 
 /// A line to search, and the packings that it may start from.
 pub struct Job {
     pub line: usize,
     pub starts: Starts,
+}
+
+impl Job {
+    /// A job for each line that lacks the `effort`, with the `starts` for its n. A shard's lines are
+    /// marked as solved or not.
+    pub fn all_due(
+        lines: &mut [Line],
+        effort: &Effort,
+        starts: impl Fn(usize) -> Starts,
+    ) -> Vec<Self> {
+        let mut jobs = Vec::new();
+        for (index, line) in lines.iter_mut().enumerate() {
+            let is_due = effort.budget > 0 && !line.was_searched(effort);
+            if is_due {
+                let starts = starts(line.instance.n());
+                jobs.push(Self {
+                    line: index,
+                    starts,
+                });
+            }
+            if let Some(mark) = &mut line.shard {
+                mark.solved = !is_due;
+            }
+        }
+        jobs
+    }
 }
 
 /// Packings to start from, and the imports that they descend from.
@@ -31,9 +60,9 @@ pub struct Starts {
 }
 
 impl Starts {
-    pub fn of(lines: &[Line]) -> Self {
+    pub fn of<'a>(lines: impl Iterator<Item = &'a Line>) -> Self {
         let mut starts = Self::default();
-        for backing in lines.iter().filter_map(|line| line.backing.as_ref()) {
+        for backing in lines.filter_map(|line| line.backing.as_ref()) {
             starts.packings.push(backing.packing.to_floats());
             starts.imports.extend(backing.provenance.found.imports());
         }
@@ -41,20 +70,28 @@ impl Starts {
     }
 }
 
-pub fn run_count(effort: &Effort) -> u32 {
-    effort.budget.div_ceil(LONGEST_RUN)
+pub fn run_count(effort: &Effort, n: usize) -> u32 {
+    effort.budget.div_ceil(longest_run(n))
+}
+
+/// The search's own arguments for one run of an effort.
+pub fn seed_and_budget(effort: &Effort, run: u32, n: usize) -> (u64, u64) {
+    // Never 0 for a small seed, so that a reference does not repeat the shipped packer's run.
+    let seed = effort.seed.rotate_left(32) ^ u64::from(run);
+    let runs = run_count(effort, n).max(1);
+    (seed, u64::from(effort.budget) * BILLION / u64::from(runs))
 }
 
 /// One run, counted from 1. It gives the grid, as start 0, where it finds nothing better.
 pub fn run(instance: &Instance, effort: &Effort, run: u32, starts: &Starts) -> (Packing, Origin) {
+    let (seed, budget) = seed_and_budget(effort, run, instance.n());
     let task = Task {
         problem: Problem {
             n: instance.n(),
             width: to_f64(instance.width()),
         },
-        // Never 0 for a small seed, so that a reference does not repeat the shipped packer's run.
-        seed: effort.seed.rotate_left(32) ^ u64::from(run),
-        budget: u64::from(effort.budget) * BILLION / u64::from(run_count(effort)),
+        seed,
+        budget,
         starts: &starts.packings,
     };
     let grid = grid(instance);
@@ -64,7 +101,10 @@ pub fn run(instance: &Instance, effort: &Effort, run: u32, starts: &Starts) -> (
     });
     let (packing, start, hop) = found.unwrap_or((grid, 0, 0));
     let discovery = Discovery {
-        effort: effort.clone(),
+        effort: Effort {
+            neighbours: !starts.packings.is_empty(),
+            ..effort.clone()
+        },
         run,
         start,
         hop,
@@ -93,19 +133,19 @@ pub fn search_and_save(
 ) -> Result<()> {
     // A file that cannot be written should fail now, not after the first search.
     file.save()?;
-    let runs = run_count(effort);
     let instances: Vec<Instance> = file
         .lines
         .iter()
         .map(|line| line.instance.clone())
         .collect();
-    let bar = progress_bar(label, jobs.len() * runs as usize);
+    let runs = |job: &Job| run_count(effort, instances[job.line].n());
+    let bar = progress_bar(label, jobs.iter().map(|job| runs(job) as usize).sum());
     let (sender, results) = mpsc::channel();
     let saved = std::thread::scope(|scope| {
         scope.spawn(|| {
             let in_order = jobs
                 .iter()
-                .flat_map(|job| (1..=runs).map(move |number| (job, number)));
+                .flat_map(|job| (1..=runs(job)).map(move |number| (job, number)));
             // Sending fails once a save has failed, which stops the search.
             in_order
                 .par_bridge()
@@ -144,7 +184,7 @@ fn collect(file: &mut SetFile, results: mpsc::Receiver<Ended>, effort: &Effort) 
             let line = &mut file.lines[ended.line];
             let runs = in_hand.entry(ended.line).or_default();
             runs.push(ended);
-            if runs.len() == run_count(effort) as usize {
+            if runs.len() == run_count(effort, line.instance.n()) as usize {
                 runs.sort_by_key(|ended| ended.number);
                 for Ended {
                     packing, origin, ..

@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Result<Vec<Line>> {
 }
 
 fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Result<Line>>> {
-    let lines = parse_lines(bytes, |number, instance, object| {
+    let lines = parse_lines(bytes, search::MAX_CIRCLES, |number, instance, object| {
         Ok(Line::from_json(number, instance, object)
             .with_context(|| format!("{}: line {number}", path.display())))
     });

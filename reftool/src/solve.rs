@@ -69,19 +69,7 @@ impl Solve {
             .map(|path| take_packings(path, &mut file.lines))
             .collect::<Result<_>>()?;
 
-        let mut jobs = Vec::new();
-        for (index, line) in file.lines.iter_mut().enumerate() {
-            let is_due = self.budget > 0 && !line.was_searched(&effort);
-            if is_due {
-                jobs.push(Job {
-                    line: index,
-                    starts: Starts::default(),
-                });
-            }
-            if let Some(mark) = &mut line.shard {
-                mark.solved = !is_due;
-            }
-        }
+        let jobs = Job::all_due(&mut file.lines, &effort, |_| Starts::default());
         search_and_save(&mut file, &jobs, &effort, "Solving")?;
         Ok(Outcome::Yes(format!(
             "{imports}{}: searched {}; {}",

@@ -131,7 +131,7 @@ fn replay(line: &Line) -> Result<bool> {
                 effort.tool
             );
             ensure!(
-                (1..=runs::run_count(effort)).contains(run),
+                (1..=runs::run_count(effort, line.instance.n())).contains(run),
                 "its budget has no run {run}"
             );
             if runs::run(&line.instance, effort, *run, &Default::default())

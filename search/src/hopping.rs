@@ -39,8 +39,12 @@ pub struct BasinHopping<'a> {
 }
 
 impl<'a> BasinHopping<'a> {
-    pub fn new(container: Container, task: &Task, report: &'a mut dyn FnMut(&Found)) -> Self {
-        let mut work = Work::new(task.budget);
+    pub fn new(
+        container: Container,
+        task: &Task,
+        mut work: Work,
+        report: &'a mut dyn FnMut(&Found),
+    ) -> Self {
         work.spend(Cost::Setup, 1);
         work.spend(Cost::SetupCircle, container.n);
         let given = task.starts.iter();

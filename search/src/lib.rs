@@ -31,6 +31,7 @@ mod insertion;
 mod interior_point;
 mod minimise;
 mod moves;
+mod perimeter;
 mod polish;
 mod quantile;
 mod random;
@@ -40,14 +41,18 @@ mod shortlist;
 mod starts;
 mod work;
 
+use std::sync::Arc;
+
 pub use geometry::Circle;
 pub use incumbent::Found;
+pub use perimeter::{Shaped, solve_any_shape};
 pub use polish::polish;
-pub use work::{Cost, Tally};
+pub use work::{Cost, Tally, Watch};
 
 use geometry::Container;
 use hopping::BasinHopping;
 use schedule::{Job, Schedule};
+use work::Work;
 
 /// The most circles that the kernels' tables hold.
 pub const MAX_CIRCLES: usize = 1000;
@@ -93,7 +98,21 @@ pub enum Error {
 /// Searches until the budget is spent, reports each packing that is better than the last, and
 /// returns the best. A larger budget gives the same reports, and then more.
 pub fn solve(task: &Task, report: &mut dyn FnMut(&Found)) -> Result<Found, Error> {
-    let mut search = BasinHopping::new(Container::new(task.problem)?, task, report);
+    search(task, None, report)
+}
+
+/// Like [`solve`], but `watch` can follow the search and end it early.
+pub fn solve_watched(task: &Task, watch: &Arc<Watch>) -> Result<Found, Error> {
+    search(task, Some(Arc::clone(watch)), &mut |_| ())
+}
+
+fn search(
+    task: &Task,
+    watch: Option<Arc<Watch>>,
+    report: &mut dyn FnMut(&Found),
+) -> Result<Found, Error> {
+    let work = Work::watched(task.budget, watch);
+    let mut search = BasinHopping::new(Container::new(task.problem)?, task, work, report);
     let mut schedule = Schedule::default();
     while search.has_work() {
         let before = search.explored();

@@ -203,3 +203,15 @@ pub const SADDLE_NUDGE: f32 = 1e-2;
 pub const MOST_NUDGES: usize = 40;
 /// A nudge's result is taken only if it gains this much, in the rectangle's units.
 pub const LEAST_NUDGE_GAIN: f64 = 1e-9;
+
+// ---- A free shape
+
+/// Fresh widths lie between 1 and 1 plus this over the root of n. Past that, too much area is lost.
+pub const SHAPE_RANGE: f32 = 2.0;
+/// The share of searches that go on from the best shape and packing.
+pub const BEST_SHAPE_SHARE: f32 = 0.2;
+/// The work of the first search, for each circle, and the number of searches after which it is double.
+pub const SHAPE_WORK: u64 = 10_000_000;
+pub const SHAPE_WORK_DOUBLING: u64 = 200;
+/// How many of a search's last packings get their walls moved.
+pub const RESHAPED_PACKINGS: usize = 3;

@@ -3,6 +3,11 @@
 //! The budget only says when to stop. Nothing else in the search may depend on it, and so a search
 //! with a smaller budget is the beginning of one with a larger.
 
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
 macro_rules! costs {
     ($(#[doc = $meaning:literal] $name:ident = $price:literal,)*) => {
         /// A piece of the search that is counted.
@@ -63,17 +68,53 @@ costs! {
 /// How often each [`Cost`] was incurred.
 pub type Tally = [u64; Cost::PRICES.len()];
 
+/// Lets another thread follow any number of searches, and end them.
+#[derive(Debug, Default)]
+pub struct Watch {
+    spent: AtomicU64,
+    is_stopped: AtomicBool,
+}
+
+impl Watch {
+    /// The work that they have spent together.
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Ends each as if its budget had run out.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
+    /// Whether [`Self::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+}
+
 /// A budget, and what has been spent.
 #[derive(Debug)]
 pub struct Work {
     tally: Tally,
     budget: u64,
+    watch: Option<Arc<Watch>>,
+    /// The work that the watch has been told of.
+    shown: Cell<u64>,
 }
 
 impl Work {
     pub fn new(budget: u64) -> Self {
-        let tally = Tally::default();
-        Self { tally, budget }
+        Self::watched(budget, None)
+    }
+
+    pub fn watched(budget: u64, watch: Option<Arc<Watch>>) -> Self {
+        let (tally, shown) = Default::default();
+        Self {
+            tally,
+            budget,
+            watch,
+            shown,
+        }
     }
 
     #[inline(always)]
@@ -91,6 +132,13 @@ impl Work {
     }
 
     pub fn is_overdrawn(&self) -> bool {
-        self.spent() > self.budget
+        let spent = self.spent();
+        let is_stopped = self.watch.as_ref().is_some_and(|watch| {
+            watch
+                .spent
+                .fetch_add(spent - self.shown.replace(spent), Relaxed);
+            watch.is_stopped()
+        });
+        spent > self.budget || is_stopped
     }
 }

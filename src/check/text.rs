@@ -144,8 +144,7 @@ fn standing(finding: &Finding) -> String {
     } else {
         ""
     };
-    let credit = format!("{}, {}", best.source, best.date);
-    let (sum, credit) = (full_number(&best.sum), credit.trim_end_matches(", "));
+    let (sum, credit) = (full_number(&best.sum), best.credit());
     format!("{sum}{shape} ({credit}); the sum is {relation} it{remark}")
 }
 

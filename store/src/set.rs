@@ -94,7 +94,7 @@ impl InstanceSet {
 
     /// Checks a file's bytes.
     pub fn parse(bytes: &[u8]) -> Result<Self, SetError> {
-        let entries = parse_lines(bytes, |line, instance, mut object| {
+        let entries = parse_lines(bytes, exact::MAX_CIRCLES, |line, instance, mut object| {
             Ok(Entry {
                 line,
                 instance,
@@ -107,10 +107,11 @@ impl InstanceSet {
     }
 }
 
-/// Reads any file of instances, with or without references. `read` gets each line's number,
+/// Reads any file of instances, with or without references, and with n up to `most_circles`. `read` gets each line's number,
 /// instance and whole object.
 pub fn parse_lines<T>(
     bytes: &[u8],
+    most_circles: usize,
     mut read: impl FnMut(usize, Instance, Value) -> Result<T, LineError>,
 ) -> Result<Vec<T>, SetError> {
     let text = decode_text(bytes).ok_or(SetError::NotText)?;
@@ -129,7 +130,7 @@ pub fn parse_lines<T>(
             return Err(SetError::TooMany);
         } else {
             let source = first_value(rest).map_err(at_line)?;
-            let (instance, object) = parse_item(source).map_err(at_line)?;
+            let (instance, object) = parse_item(source, most_circles).map_err(at_line)?;
             entries.push(read(number, instance, object).map_err(at_line)?);
             source.len()
         };
@@ -154,7 +155,7 @@ fn first_value(text: &str) -> Result<&str, LineError> {
     }
 }
 
-fn parse_item(source: &str) -> Result<(Instance, Value), LineError> {
+fn parse_item(source: &str, most_circles: usize) -> Result<(Instance, Value), LineError> {
     let mut object = parse_json(source.as_bytes()).map_err(not_json)?;
     // Spreadsheets and data frames write a count as "26" or 26.0.
     if let Some(n) = object.get_mut("n")
@@ -163,7 +164,7 @@ fn parse_item(source: &str) -> Result<(Instance, Value), LineError> {
     {
         *n = (count as i64).into();
     }
-    let instance = Instance::from_json(&object).map_err(LineError::Instance)?;
+    let instance = Instance::from_json_up_to(most_circles, &object).map_err(LineError::Instance)?;
     Ok((instance, object))
 }
 

@@ -1,15 +1,13 @@
-//! Which circles touch, as far as a picture can show. No verdict depends on this.
+//! Which circles touch, as far as floats can tell. No verdict of feasibility depends on this.
 
-/// A gap or overlap under this share of the shorter side counts as a contact.
-const TOLERANCE: f64 = 1e-7;
 /// Bounds the picture of a heap of circles. No good packing comes near it.
 const MOST_PER_CIRCLE: usize = 32;
 
 /// A line from a centre to the centre or wall that its circle touches.
-pub(crate) type Contact = [[f64; 2]; 2];
+pub type Contact = [[f64; 2]; 2];
 
-pub(crate) fn contacts([width, height]: [f64; 2], circles: &[[f64; 3]]) -> Vec<Contact> {
-    let tolerance = TOLERANCE * width.min(height);
+/// The contacts in a rectangle with these sides: each gap or overlap of at most `tolerance`.
+pub fn contacts([width, height]: [f64; 2], circles: &[[f64; 3]], tolerance: f64) -> Vec<Contact> {
     let mut circles = circles.to_vec();
     circles.sort_by(|a, b| (a[0] - a[2]).total_cmp(&(b[0] - b[2])));
     let mut found = Vec::new();
@@ -37,7 +35,7 @@ mod tests {
         circles.extend(
             [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]].map(|[x, y]| [x, y, 0.25]),
         );
-        let found = contacts([1.0, 1.0], &circles);
+        let found = contacts([1.0, 1.0], &circles, 1e-7);
         assert_eq!(found.len(), 12);
         assert!(!found.as_flattened().contains(&[0.5, 0.5]));
     }

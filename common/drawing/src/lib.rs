@@ -10,8 +10,10 @@ use svg::node::Text;
 use svg::node::element::{Circle, Description, Group, Path, Rectangle as Rect};
 use svg::{Document, Node};
 
-use contacts::contacts;
+pub use contacts::{Contact, contacts};
 
+/// A gap or overlap under this share of the shorter side is drawn as a contact.
+const TOUCHING: f64 = 1e-7;
 /// The longer side, in pixels.
 const SIZE: f64 = 800.0;
 /// The border, in pixels.
@@ -101,7 +103,9 @@ impl fmt::Display for Drawing<'_> {
             let [from, to] = ends.map(|point| point.map(|length| pen.number(length)).join(" "));
             format!("M{from} {to}")
         };
-        let segments = contacts([width, height], &floats).into_iter().map(segment);
+        let segments = contacts([width, height], &floats, TOUCHING * width.min(height))
+            .into_iter()
+            .map(segment);
         let contacts = Path::new()
             .set("class", "contacts")
             .set("d", segments.collect::<String>())

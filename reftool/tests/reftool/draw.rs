@@ -7,7 +7,7 @@ use harness::Scratch;
 use crate::{REFTOOL, unsolved};
 
 fn instances(bytes: &[u8]) -> Vec<Instance> {
-    store::set::parse_lines(bytes, |_, instance, _| Ok(instance)).unwrap()
+    store::set::parse_lines(bytes, search::MAX_CIRCLES, |_, instance, _| Ok(instance)).unwrap()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod draw;
 mod files;
 mod hunt;
+mod pack;
 mod polish;
 mod records;
 mod shards;

@@ -37,6 +37,27 @@ pub fn finish(
     container.to_rectangle(circles)
 }
 
+/// Like [`finish`], but the width may gain what the height loses. Returns the new width too, for
+/// a height of 1.
+pub fn reshape(
+    container: &Container,
+    mut unknowns: Vec<Circle>,
+    limit: u64,
+    work: &mut Work,
+) -> (f64, Vec<Circle>) {
+    make_room(container, &mut unknowns);
+    unknowns.push(Circle::default());
+    optimise(container, &mut unknowns, limit, work);
+    let [gain, ..] = unknowns.pop().expect("the shape is the last unknown");
+    let (half_width, half_height) = container.half_sides();
+    let reshaped = Container {
+        scale: 2.0 * (half_height - gain),
+        width: (half_width + gain) / (half_height - gain),
+        ..*container
+    };
+    (reshaped.width, reshaped.to_rectangle(unknowns))
+}
+
 /// Like [`finish`], but it only shrinks the circles that overlap.
 pub fn shrink_to_fit(
     container: &Container,
