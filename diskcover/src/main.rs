@@ -128,11 +128,8 @@ fn parse_budget(text: &str) -> Result<Duration, humantime::DurationError> {
 type Report = (String, bool);
 
 fn describe(verdict: &Verdict) -> String {
-    let comparison = match verdict
-        .n
-        .zip(verdict.fingerprint.as_ref())
-        .map(|(n, sha256)| catalogue::matches(n, sha256))
-    {
+    let answer = verdict.n.zip(verdict.fingerprint.as_ref());
+    let comparison = match answer.map(|(n, sha256)| catalogue::matches(n, sha256)) {
         None => "",
         Some(None) => "published fingerprint: none\n",
         Some(Some(true)) => "published fingerprint: matches\n",
@@ -208,22 +205,14 @@ fn record(args: RecordArgs) -> Result<String> {
 fn list() -> String {
     let mut table = diskcover::plain_table(&["n", "fingerprint", "status", "record (s)", "by"]);
     for problem in catalogue::problems() {
-        let note = problem
-            .note
-            .as_ref()
-            .map_or(String::new(), |note| format!("; {note}"));
-        let [seconds, by] = problem
-            .record
-            .as_ref()
-            .map_or_else(Default::default, |best| {
-                [best.seconds.to_string(), best.by.clone()]
-            });
+        let note = problem.note.as_ref().map(|note| format!("; {note}"));
+        let best = problem.record.as_ref();
         table.add_row([
             problem.n.to_string(),
             problem.sha256.clone().unwrap_or_default(),
-            problem.status.replace('_', " ") + &note,
-            seconds,
-            by,
+            problem.status.replace('_', " ") + &note.unwrap_or_default(),
+            best.map_or(String::new(), |best| best.seconds.to_string()),
+            best.map_or(String::new(), |best| best.by.clone()),
         ]);
     }
     format!("{table}\n\nSource: {}", catalogue::CREDIT)

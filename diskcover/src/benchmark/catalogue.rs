@@ -48,12 +48,6 @@ pub fn problems() -> &'static [Problem] {
 
 /// Whether a fingerprint is the published one, if any is published for this n.
 pub fn matches(n: usize, sha256: &str) -> Option<bool> {
-    Some(
-        problems()
-            .iter()
-            .find(|problem| problem.n == n)?
-            .sha256
-            .as_ref()?
-            == sha256,
-    )
+    let problem = problems().iter().find(|problem| problem.n == n)?;
+    Some(problem.sha256.as_ref()? == sha256)
 }

@@ -10,14 +10,8 @@ const SEVEN_DISKS: &str = "6585c76f2457746bb974c1f879163e7e9cedcfa97dbd2b269a4f8
 
 fn matches_seven(coefficients: &str, radius: &str) -> Option<bool> {
     let polynomial = parse_coefficients(coefficients).ok()?;
-    Fingerprint::new(
-        &7.into(),
-        &polynomial,
-        &radius.parse().ok()?,
-        Some(SEVEN_DISKS),
-    )
-    .ok()?
-    .matches_reference
+    let answer = Fingerprint::new(&7.into(), &polynomial, &radius.parse().ok()?, None);
+    Some(answer.ok()?.sha256 == SEVEN_DISKS)
 }
 
 fn points(status: Status, seconds: &str) -> Option<i64> {
@@ -33,50 +27,25 @@ fn points(status: Status, seconds: &str) -> Option<i64> {
 
 /// Runs the cases, and returns each one's name and whether it passed.
 pub fn run() -> Vec<(&'static str, bool)> {
+    let same = |coefficients, radius| matches_seven(coefficients, radius) == Some(true);
+    let differs = |coefficients, radius| matches_seven(coefficients, radius) == Some(false);
+    let scores = |seconds, score| points(Status::Completed, seconds) == Some(score);
+    let scaled = same("[3,-6,0]", "5e-1");
+    let tie = same("[-1,2]", "0.499999999999999999995");
+    let last_place = differs("[-1,2]", "0.50000000000000000001");
+    let fraction = matches_seven("[-1,2.0]", "0.5").is_none();
+    let unfinished = points(Status::NotCompleted, "180") == Some(0);
     vec![
-        (
-            "the answer for 7 disks matches",
-            matches_seven("[-1,2]", "0.5") == Some(true),
-        ),
-        (
-            "content, sign and high zeros are removed",
-            matches_seven("[3,-6,0]", "5e-1") == Some(true),
-        ),
-        (
-            "a tie in the radius rounds up",
-            matches_seven("[-1,2]", "0.499999999999999999995") == Some(true),
-        ),
-        (
-            "a wrong 20th place differs",
-            matches_seven("[-1,2]", "0.50000000000000000001") == Some(false),
-        ),
-        (
-            "a wrong coefficient differs",
-            matches_seven("[-1,3]", "0.5") == Some(false),
-        ),
-        (
-            "a fractional coefficient is refused",
-            matches_seven("[-1,2.0]", "0.5").is_none(),
-        ),
-        (
-            "3 minutes score 891",
-            points(Status::Completed, "180") == Some(891),
-        ),
-        (
-            "6 hours score 200",
-            points(Status::Completed, "21600") == Some(200),
-        ),
-        (
-            "12 hours score 100",
-            points(Status::Completed, "43200") == Some(100),
-        ),
-        (
-            "a late run scores 0",
-            points(Status::Completed, "43200.001") == Some(0),
-        ),
-        (
-            "an unfinished run scores 0",
-            points(Status::NotCompleted, "180") == Some(0),
-        ),
+        ("the answer for 7 disks matches", same("[-1,2]", "0.5")),
+        ("content, sign and high zeros are removed", scaled),
+        ("a tie in the radius rounds up", tie),
+        ("a wrong 20th place differs", last_place),
+        ("a wrong coefficient differs", differs("[-1,3]", "0.5")),
+        ("a fractional coefficient is refused", fraction),
+        ("3 minutes score 891", scores("180", 891)),
+        ("6 hours score 200", scores("21600", 200)),
+        ("12 hours score 100", scores("43200", 100)),
+        ("a late run scores 0", scores("43200.001", 0)),
+        ("an unfinished run scores 0", unfinished),
     ]
 }

@@ -1,4 +1,13 @@
 //! Small dense matrices. Elimination skips zeros, which is most of the work saved on a linkage.
+//!
+//! That is why no library stands here. With `Cholesky` and the path tracker's `Lu` replaced by each
+//! library's own, two stages take these seconds, as `run.json` logs them. Each figure is the median of
+//! five interleaved runs on 2 cores of an AMD EPYC.
+//!
+//! | Stage | This file | faer 0.24 | nalgebra 0.35 |
+//! |---|---|---|---|
+//! | The refutation of `prove`, for 18 disks | 0.47 | 0.56 | 0.74 |
+//! | The polynomial of `solve 16` | 2.12 | 2.18 | 2.49 |
 
 use num_complex::ComplexFloat;
 

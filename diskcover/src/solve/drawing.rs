@@ -24,38 +24,20 @@ fn circle(centre: Vector, radius: f64) -> Circle {
 pub fn draw(contacts: &Contacts) -> String {
     let layout = &contacts.layout;
     let radius = layout.radius();
-    let reach = layout
-        .centres()
-        .iter()
-        .map(|centre| centre.norm())
-        .fold(0.0, f64::max)
-        + radius
-        + 0.05;
+    let distances = layout.centres().iter().map(|centre| centre.norm());
+    let reach = distances.fold(0.0, f64::max) + radius + 0.05;
+    let view = [-reach, -reach, 2.0 * reach, 2.0 * reach].map(pixels);
+    let disks = layout.mesh.disks;
+    let title = format!("{disks} disks of radius {radius:.6} cover the unit disk");
+    let unit_disk = circle(Vector::ZERO, 1.0).set("fill", "#f4f1e8");
     let mut document = Document::new()
-        .set(
-            "viewBox",
-            [-reach, -reach, 2.0 * reach, 2.0 * reach]
-                .map(pixels)
-                .join(" "),
-        )
-        .add(Title::new(format!(
-            "{} disks of radius {radius:.6} cover the unit disk",
-            layout.mesh.disks
-        )))
-        .add(
-            circle(Vector::ZERO, 1.0)
-                .set("fill", "#f4f1e8")
-                .set("stroke", "#222")
-                .set("stroke-width", 2),
-        );
+        .set("viewBox", view.join(" "))
+        .add(Title::new(title))
+        .add(unit_disk.set("stroke", "#222").set("stroke-width", 2));
     for &centre in layout.centres() {
+        let disk = circle(centre, radius).set("fill", "#3b7dd8");
         document = document
-            .add(
-                circle(centre, radius)
-                    .set("fill", "#3b7dd8")
-                    .set("fill-opacity", 0.18)
-                    .set("stroke", "#2a5ca0"),
-            )
+            .add(disk.set("fill-opacity", 0.18).set("stroke", "#2a5ca0"))
             .add(circle(centre, 0.01).set("fill", "#2a5ca0"));
     }
     for rod in &contacts.frame.rods[..contacts.frame.stressed] {

@@ -91,13 +91,10 @@ impl<'a> FieldValues<'a> {
             })
         });
         let is_radius = |terms: &Equation| {
-            (terms
+            let products = terms
                 .iter()
-                .map(|&(sign, [a, b])| sign as f64 * root[a] * root[b])
-                .sum::<f64>()
-                - root[t].sqrt())
-            .abs()
-                < EQUAL
+                .map(|&(c, [a, b])| c as f64 * root[a] * root[b]);
+            (products.sum::<f64>() - root[t].sqrt()).abs() < EQUAL
         };
         match products.find(is_radius) {
             Some(terms) => (Generator::Radius, terms),
@@ -124,12 +121,8 @@ impl<'a> FieldValues<'a> {
     /// The values at any root, times 2^`places` as its unknowns are.
     pub fn values_of(&self, mut unknowns: Vec<FixedComplex>, places: usize) -> Vec<FixedComplex> {
         let scale = unknowns[self.ordinate].clone();
-        for (_, y) in unknowns
-            .iter_mut()
-            .enumerate()
-            .filter(|(unknown, _)| self.frame.is_ordinate(*unknown))
-        {
-            *y = rescaled(&multiply(y, &scale), 2 * places, places);
+        for y in (0..unknowns.len()).filter(|&unknown| self.frame.is_ordinate(unknown)) {
+            unknowns[y] = rescaled(&multiply(&unknowns[y], &scale), 2 * places, places);
         }
         unknowns
     }
@@ -150,11 +143,8 @@ impl<'a> FieldValues<'a> {
     ) -> Result<[Decimal; 2], Singular> {
         let digits = (height + 4 * degree) / 3 + 100;
         let places = 4 * digits;
-        let middle = Decimal::nearest(
-            &self.value(generator, places)?,
-            &(IBig::ONE << places),
-            digits,
-        );
+        let scaled = self.value(generator, places)?;
+        let middle = Decimal::nearest(&scaled, &(IBig::ONE << places), digits);
         Ok([middle.nudged(-1), middle.nudged(1)])
     }
 

@@ -64,10 +64,8 @@ pub fn linearise<T: ComplexFloat<Real = f64> + From<f64>>(
     equations: &[Equation],
     x: &[T],
 ) -> (Vec<T>, Matrix<T>) {
-    let (mut values, mut jacobian) = (
-        vec![T::zero(); equations.len()],
-        Matrix::zero(equations.len(), x.len()),
-    );
+    let mut values = vec![T::zero(); equations.len()];
+    let mut jacobian = Matrix::zero(equations.len(), x.len());
     let at = |unknown: usize| x.get(unknown).copied().unwrap_or(T::one());
     for (row, equation) in equations.iter().enumerate() {
         for &(coefficient, [a, b]) in equation {
@@ -95,14 +93,11 @@ pub fn polish<T: ComplexFloat<Real = f64> + From<f64>>(
     for _ in 0..6 {
         let (values, jacobian) = linearise(equations, x);
         let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| jacobian[rows[i]][columns[j]]);
-        let step = part
-            .lu()
-            .ok_or(Singular)?
-            .solve(&rows.iter().map(|&row| values[row]).collect::<Vec<T>>());
-        columns
-            .iter()
-            .zip(step)
-            .for_each(|(&column, change)| x[column] = x[column] - change);
+        let residuals: Vec<T> = rows.iter().map(|&row| values[row]).collect();
+        let step = part.lu().ok_or(Singular)?.solve(&residuals);
+        for (&column, change) in columns.iter().zip(step) {
+            x[column] = x[column] - change;
+        }
     }
     let (residuals, _) = linearise(equations, x);
     Ok(residuals.iter().map(|value| value.abs()).sum())
@@ -138,11 +133,8 @@ fn accumulate(sum: &mut FixedComplex, short: Complex<i128>, long: &FixedComplex)
 pub fn evaluate(equation: &Equation, values: &[FixedComplex]) -> FixedComplex {
     let mut sum = FixedComplex::default();
     for &(coefficient, [a, b]) in equation {
-        accumulate(
-            &mut sum,
-            i128::from(coefficient).into(),
-            &multiply(&values[a], &values[b]),
-        );
+        let product = multiply(&values[a], &values[b]);
+        accumulate(&mut sum, i128::from(coefficient).into(), &product);
     }
     sum
 }

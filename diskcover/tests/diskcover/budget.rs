@@ -21,21 +21,25 @@ fn run_in_2_gb(scratch: &Scratch, arguments: &str) -> Finished {
 
 #[test]
 fn a_list_that_is_out_of_reach_is_given_up() {
-    for n in [26, 32] {
+    for n in [22, 26, 32] {
         let scratch = empty();
         scratch
             .run(&format!("solve {n} --out . --starts 64 --budget 0"))
             .exits(1);
         let run = |arguments| run_in_2_gb(&scratch, arguments).exits(1);
         run("prove . --budget 1s").prints("the time ran out");
-        run("prove . --at-least 0.3 --max-cases 1000").prints("more than 1000 cases");
 
         // An honest bound, which is then mistyped.
         scratch.run("prove . --at-least 0.1").exits(0);
         let claim = scratch.read("lower-bound.json");
         for typo in ["0.3", "0.9", "1"] {
             scratch.write("lower-bound.json", claim.replace("0.1", typo));
-            run("verify .").prints("4. lower bound: false (a case has no refutation");
+            run("verify .").prints("4. lower bound: false (the folder's own covering has");
+        }
+        if n == 22 {
+            scratch.write("lower-bound.json", claim.replace("0.1", "0.25"));
+            run("verify .").prints("the bound has more cases than the 0 in cases.jsonl");
+            run("prove . --max-cases 1000").prints("more than 1000 cases");
         }
     }
 }

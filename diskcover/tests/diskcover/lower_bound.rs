@@ -64,7 +64,9 @@ fn bounds_below_the_radius_hold_and_those_above_fail() {
     let raised = scratch.edited("lower-bound.json", |claim| {
         claim["at_least"]["radius"] = json!("0.44505")
     });
-    raised.run("verify .").exits(1).prints("do not refute");
+    raised.run("verify .").exits(1).prints("own covering");
+    let uncovered = raised.without(&["covering.json"]);
+    uncovered.run("verify .").exits(1).prints("do not refute");
 }
 
 #[test]

@@ -86,51 +86,23 @@ impl Frame {
         for &[u, v] in &self.rods {
             let squares = [(2 * u, 2 * v), (2 * u + 1, 2 * v + 1)]
                 .map(|(a, b)| [(1, [a, a]), (-2, [a, b]), (1, [b, b])]);
-            equations.push(
-                [
-                    squares.as_flattened(),
-                    &[(-1, [self.squared_radius(), one])],
-                ]
-                .concat(),
-            );
+            let minus_t = [(-1, [self.squared_radius(), one])];
+            equations.push([squares.as_flattened(), &minus_t].concat());
         }
         equations.extend(
             (0..self.anchors).map(|a| vec![(1, [2 * a; 2]), (1, [2 * a + 1; 2]), (-1, [one; 2])]),
         );
         equations.push(vec![(1, [1, one])]);
-        let multipliers = self.multipliers();
         // Torques sum to zero, so the balance in y at node 0 follows from the others.
-        for (node, axis) in self
-            .stressed_nodes()
-            .into_iter()
-            .flat_map(|u| [(u, 0), (u, 1)])
-            .filter(|&at| at != (0, 1))
-        {
-            let own = 2 * node + axis;
-            let mut balance: Equation = multipliers
-                .iter()
-                .filter(|(anchor, _)| *anchor == node)
-                .map(|&(_, m)| (-1, [m, own]))
-                .collect();
-            for (rod, &[u, v]) in self.rods[..self.stressed]
-                .iter()
-                .enumerate()
-                .filter(|(_, ends)| ends.contains(&node))
-            {
-                balance.extend([
-                    (1, [self.weight(rod), own]),
-                    (-1, [self.weight(rod), 2 * (u + v - node) + axis]),
-                ]);
+        for node in self.stressed_nodes() {
+            equations.push(self.balance(node, 0));
+            if node != 0 {
+                equations.push(self.balance(node, 1));
             }
-            equations.push(balance);
         }
         if self.stressed > 0 {
-            equations.push(
-                (0..self.stressed)
-                    .map(|rod| (1, [self.weight(rod), one]))
-                    .chain([(-1, [one; 2])])
-                    .collect(),
-            );
+            let weights = (0..self.stressed).map(|rod| (1, [self.weight(rod), one]));
+            equations.push(weights.chain([(-1, [one; 2])]).collect());
         }
         equations.extend(
             self.pins
@@ -138,6 +110,20 @@ impl Frame {
                 .map(|p| vec![(-p.denominator, [p.unknown, one]), (p.numerator, [one; 2])]),
         );
         equations
+    }
+
+    /// The forces on a stressed node along one axis: the rim's, if it is an anchor, and those of its rods.
+    fn balance(&self, node: usize, axis: usize) -> Equation {
+        let own = 2 * node + axis;
+        let multiplier = self.multipliers().into_iter().filter(|m| m.0 == node);
+        let mut balance: Equation = multiplier.map(|(_, m)| (-1, [m, own])).collect();
+        for (rod, &[u, v]) in self.rods[..self.stressed].iter().enumerate() {
+            if u == node || v == node {
+                let (weight, other) = (self.weight(rod), 2 * (u + v - node) + axis);
+                balance.extend([(1, [weight, own]), (-1, [weight, other])]);
+            }
+        }
+        balance
     }
 
     /// The equations that are not spare.

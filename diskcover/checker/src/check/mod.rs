@@ -89,7 +89,7 @@ pub fn verify(folder: &Folder) -> io::Result<Verdict> {
     let root = || root.as_ref().map_err(Flaw::clone);
     verdict.coverage = part(&[Covering::FILE], &mut || check_coverage(folder, root()?));
     verdict.lower_bound = part(&[LowerBound::FILE, CASES], &mut || {
-        check_lower_bound(folder, root()?)
+        check_lower_bound(folder, root()?, &verdict.coverage)
     });
     verdict.provenance = part(&[Run::FILE], &mut || {
         let run = folder.load()?;
@@ -119,8 +119,17 @@ fn check_coverage(folder: &Folder, root: &Root) -> Result<Part, Flaw> {
     })
 }
 
-fn check_lower_bound(folder: &Folder, root: &Root) -> Result<Part, Flaw> {
+fn check_lower_bound(folder: &Folder, root: &Root, coverage: &Part) -> Result<Part, Flaw> {
     let claim = folder.load()?;
+    // A bound that the folder's own covering beats is false, however long its cases would take to list.
+    if let (LowerBound::AtLeast { radius }, Part::Proved(_) | Part::Partial(_)) = (&claim, coverage)
+    {
+        let [_, own] = root.radius().rounded_ends(MIN_RADIUS_PLACES);
+        require!(
+            *radius <= own.nudged(1),
+            "the folder's own covering has a radius below {radius}"
+        );
+    }
     let tally = lower::check(root, &claim, &folder.path(CASES))?;
     Ok(match claim {
         LowerBound::Optimal { .. } => {

@@ -161,13 +161,9 @@ pub fn check(root: &Root, claim: &LowerBound, cases_file: &Path) -> Result<Tally
         .par_bridge()
         .map(|line| check_line(line?))
         .sum::<Result<usize, Flaw>>()?;
-    match owed
-        .into_inner()
-        .expect("no thread panics")
-        .into_keys()
-        .min()
-    {
-        Some(case) => Err(Flaw(format!("case {case} has no refutation"))),
-        None => Ok(Tally { cases, leaves }),
+    let unrefuted = owed.into_inner().expect("no thread panics");
+    if let Some(case) = unrefuted.keys().min() {
+        return Err(Flaw(format!("case {case} has no refutation")));
     }
+    Ok(Tally { cases, leaves })
 }
