@@ -1,5 +1,7 @@
 //! Which packer runs.
 
+#[cfg(unix)]
+mod cache;
 pub mod diagnosis;
 mod shipped;
 
@@ -48,10 +50,10 @@ pub fn choose(file: Option<&Path>) -> anyhow::Result<Chosen> {
 }
 
 impl Chosen {
-    /// Compiles the module and says which it is. If the sandbox refuses it, says why instead.
+    /// Compiles the module, unless the cache has it, and says which it is. If the sandbox refuses it, says why instead.
     pub fn load(&self) -> anyhow::Result<Option<Packer>> {
         let origin = &self.origin;
-        match Packer::load(&self.bytes) {
+        match compile(&self.bytes) {
             Ok(packer) => {
                 note(format_args!(
                     "packer: {origin}, SHA-256 {}",
@@ -68,6 +70,14 @@ impl Chosen {
             }
         }
     }
+}
+
+fn compile(module: &[u8]) -> Result<Packer, Rejection> {
+    #[cfg(unix)]
+    if let Some(folder) = cache::folder() {
+        return Packer::load_cached(module, &folder);
+    }
+    Packer::load(module)
 }
 
 impl fmt::Display for Origin {

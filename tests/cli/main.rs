@@ -1,6 +1,8 @@
 //! The real `sumradii` command, run in fresh folders.
 
 mod audit;
+#[cfg(unix)]
+mod cache;
 mod check;
 mod compare;
 mod crates;

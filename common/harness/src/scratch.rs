@@ -12,6 +12,8 @@ use tempfile::TempDir;
 #[derive(Debug)]
 pub struct Scratch {
     folder: TempDir,
+    /// Stands in for the user's cache.
+    cache: TempDir,
     program: &'static str,
 }
 
@@ -29,8 +31,12 @@ pub struct Finished {
 impl Scratch {
     /// `program` is usually `env!("CARGO_BIN_EXE_...")`.
     pub fn new(program: &'static str) -> Self {
-        let folder = TempDir::new().unwrap();
-        Self { folder, program }
+        let [folder, cache] = [(); 2].map(|()| TempDir::new().unwrap());
+        Self {
+            folder,
+            cache,
+            program,
+        }
     }
 
     /// The full path of `name`.
@@ -85,6 +91,7 @@ impl Scratch {
         command.current_dir(&self.folder);
         // The tests' checkouts would overwrite each other's packers in one build folder.
         command.env_remove("CARGO_TARGET_DIR");
+        command.env("XDG_CACHE_HOME", self.cache.path());
         command.args(arguments.split_whitespace());
         command
     }
