@@ -5,13 +5,10 @@ mod findings;
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use host_worker::read_module;
-
-use crate::packer::{self, Chosen, Origin};
 use checkout::PACKER_FOLDER;
 use terminal::{Verdict, print};
 
+use crate::packer;
 use findings::{Findings, Module};
 
 /// Show what a packer can reach, and whether the worker accepts it
@@ -40,7 +37,7 @@ impl Args {
         let build_code = checkout.map(|root| build_code::list(&root.join(PACKER_FOLDER)));
         let build_code = build_code.transpose()?;
         let safe_to_build = build_code.iter().flatten().all(|code| code.known);
-        let module = safe_to_build.then(|| Module::examine(&self.choose()?));
+        let module = safe_to_build.then(|| Module::examine(&packer::choose(self.file.as_deref())?));
         let findings = Findings::new(module.transpose()?, build_code);
         if self.json {
             print(serde_json::to_string(&findings)?)?;
@@ -48,15 +45,5 @@ impl Args {
             print(&findings)?;
         }
         Ok(findings.accepted.into())
-    }
-
-    fn choose(&self) -> anyhow::Result<Chosen> {
-        let Some(file) = &self.file else {
-            return packer::choose(None);
-        };
-        Ok(Chosen {
-            bytes: read_module(file).context("name a built .wasm file")?,
-            origin: Origin::File(file.clone()),
-        })
     }
 }
