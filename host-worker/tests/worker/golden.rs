@@ -1,10 +1,11 @@
 //! Fixed guests, with their output and their fuel. If one of these changes, scores can change:
 //! raise the contract's version, or take the change back.
 
+use exact::{Instance, parse_number};
 use host_worker::prices::{Class, Prices};
-use host_worker::{Run, terms};
+use host_worker::{Run, RunOptions, terms};
 
-use crate::guest::{FUEL, module, run};
+use crate::guest::{FUEL, load, module, run};
 
 const PINNED_VERSION: u32 = 2;
 
@@ -23,6 +24,25 @@ fn the_input_line() {
     );
     let line = hex::encode("{\"n\":2,\"width\":\"2\",\"fuel\":100000000}\n");
     assert_pinned(run, &line, 181_508);
+}
+
+#[test]
+fn a_width_whose_fraction_is_too_long_comes_as_a_decimal() {
+    let echo = load(&module(
+        "",
+        "(call $write (i32.const 1) (i32.const 256) (call $read))",
+    ));
+    let sent = |width: &str| {
+        let instance = Instance::new(2, parse_number(width).unwrap()).unwrap();
+        echo.run(&instance, &RunOptions::with_fuel(FUEL))
+            .result
+            .unwrap()
+            .output["width"]
+            .take()
+    };
+    let [threes, zeros] = ["3", "0"].map(|digit| digit.repeat(62));
+    assert_eq!(sent(&format!("1.{threes}")), format!("1{threes}/1{zeros}"));
+    assert_eq!(sent(&format!("1.{threes}3")), format!("1.{threes}3"));
 }
 
 /// Chaotic maps, which turn one wrong bit into a different number.

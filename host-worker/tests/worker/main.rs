@@ -1,5 +1,6 @@
 //! The sandbox and the worker, with real guests and real loopback sockets.
 
+mod costly;
 mod golden;
 mod guest;
 mod http;

@@ -2,6 +2,7 @@
 
 use host_worker::{Packer, Rejection, Scan, terms};
 
+use crate::costly::SHAPES;
 use crate::guest::{FUEL, GOOD, module, run};
 
 const START: &str = r#"(func (export "_start"))"#;
@@ -77,6 +78,25 @@ fn guest_19_is_oversized() {
 }
 
 #[test]
+fn guest_19_is_small_but_too_costly_to_compile() {
+    for (name, too_large, module) in SHAPES {
+        assert!(Packer::load(&module(10)).is_ok(), "{name}");
+        assert_rejected(&module(too_large), "compile cost");
+    }
+}
+
+/// Go writes its data so. A segment that does not fit would have the engine compile code for each.
+#[test]
+fn many_data_segments_load_unless_one_does_not_fit() {
+    let segments = |last: usize| {
+        let segment = |at| format!(r#"(data (i32.const {at}) "x")"#);
+        program(&(0..60_000).chain([last]).map(segment).collect::<String>())
+    };
+    assert!(Packer::load(&segments(65_535)).is_ok());
+    assert_rejected(&segments(65_536), "data segment");
+}
+
+#[test]
 fn guest_20_uses_features_that_are_off() {
     let memory = |kind| bare(&format!(r#"(memory (export "memory") {kind}) {START}"#));
     assert_rejected(&memory("1 1 shared"), "threads");
@@ -112,7 +132,7 @@ fn guest_21_is_not_a_program() {
 #[test]
 fn a_module_that_cannot_start_is_refused_when_it_loads() {
     for module in [
-        program(r#"(data (i32.const 65536) "x")"#),
+        program("(table 1 funcref) (elem (i32.const 1) 0)"),
         bare(&format!(r#"{MEMORY} (func (export "_start") (param i32))"#)),
     ] {
         let rejection = Packer::load(&module).unwrap_err();
