@@ -124,7 +124,8 @@ impl<'a> BasinHopping<'a> {
     ) -> Option<LocalOptimum> {
         let (minimiser, work) = (&mut self.minimiser, &mut self.work);
         let optimum = minimiser.run(disks, parent, &mut self.rng, work)?;
-        self.incumbent.offer(&optimum, lineage, minimiser, work);
+        self.incumbent
+            .offer(&optimum, lineage, minimiser, &mut self.rng, work);
         Some(optimum)
     }
 }

@@ -9,9 +9,10 @@ use crate::geometry::{Circle, Container, sum_of_radii};
 use crate::hopping::Lineage;
 use crate::interior_point::{finish, shrink_to_fit};
 use crate::minimise::{LocalOptimum, Minimiser};
+use crate::random::Random;
 use crate::settings::{
     EARLY_FINISHING, FINISH_OVERRUN, FINISHING_WORK, LEAST_GAIN, MOST_CONTENDERS, REFINED_MARGIN,
-    ROUGH_MARGIN, SAME_CONTENDER, SHRINKING_LOSS, USUAL_FINISH,
+    RETRY_PENALTY, ROUGH_MARGIN, SAME_CONTENDER, SHRINKING_LOSS, USUAL_FINISH,
 };
 use crate::shortlist::Shortlist;
 use crate::work::{Cost, Tally, Work};
@@ -71,21 +72,22 @@ impl<'a> Incumbent<'a> {
         optimum: &LocalOptimum,
         lineage: Lineage,
         minimiser: &mut Minimiser,
+        rng: &mut Random,
         work: &mut Work,
     ) {
         let (fitness, before) = (optimum.fitness, work.spent());
         self.top_fitness = self.top_fitness.max(fitness);
         let (bar, is_top) = (self.top_fitness - ROUGH_MARGIN, fitness == self.top_fitness);
         if fitness > bar && (self.offered.insert(optimum.fingerprint, SAME_CONTENDER) || is_top) {
-            self.contenders.keep_above(bar);
             self.contenders.insert(fitness, (optimum.clone(), lineage));
         }
 
         if self.can_afford_finish(before) {
-            self.finish_next(minimiser, work);
+            self.finish_next(minimiser, rng, work);
         } else if is_top && self.is_beaten_by(fitness - SHRINKING_LOSS * self.container.n as f32) {
             // With many circles the next finish is far off, and a clear gain should not wait for it.
-            let (circles, _) = minimiser.refine(&optimum.disks, work);
+            minimiser.refine(&optimum.disks, rng, work);
+            let circles = minimiser.release(work);
             self.consider(shrink_to_fit(&self.container, circles, work), lineage, work);
         }
         self.spent += work.spent() - before;
@@ -108,14 +110,25 @@ impl<'a> Incumbent<'a> {
         self.best.as_ref().is_none_or(|best| sum > best.sum)
     }
 
-    fn finish_next(&mut self, minimiser: &mut Minimiser, work: &mut Work) {
-        let Some((optimum, lineage)) = self.contenders.pop_best() else {
+    fn finish_next(&mut self, minimiser: &mut Minimiser, rng: &mut Random, work: &mut Work) {
+        self.contenders.keep_above(self.top_fitness - ROUGH_MARGIN);
+        let Some((mut optimum, lineage)) = self.contenders.pop_best() else {
             return;
         };
-        let (circles, fitness) = minimiser.refine(&optimum.disks, work);
-        if self.is_beaten_by(fitness + REFINED_MARGIN) {
-            let limit = FINISH_OVERRUN * self.usual_finish();
-            self.consider(finish(&self.container, circles, limit, work), lineage, work);
+        let fitness = minimiser.refine(&optimum.disks, rng, work);
+        if !self.is_beaten_by(fitness + REFINED_MARGIN) {
+            return;
+        }
+        let (circles, limit) = (
+            minimiser.release(work),
+            FINISH_OVERRUN * self.usual_finish(),
+        );
+        self.consider(finish(&self.container, circles, limit, work), lineage, work);
+
+        // A layout that promised more may have buckled the wrong way. It gets another turn, later.
+        if self.is_beaten_by(fitness - RETRY_PENALTY) {
+            optimum.fitness -= RETRY_PENALTY;
+            self.contenders.insert(optimum.fitness, (optimum, lineage));
         }
     }
 

@@ -31,8 +31,8 @@ pub fn remove_small(disks: &mut Vec<Disk>, rng: &mut Random, work: &mut Work) {
 
 pub fn split_large(disks: &mut Vec<Disk>, rng: &mut Random, work: &mut Work) {
     let large = tournament(disks, LARGE_SAMPLE, |r| r, rng, work);
-    let (wvacancy, direction) = (disks.swap_remove(large), rng.direction());
-    let half = Disk::new(wvacancy.x, wvacancy.y, HALF_RADIUS);
+    let (whole, direction) = (disks.swap_remove(large), rng.direction());
+    let half = Disk::new(whole.x, whole.y, HALF_RADIUS);
     disks.extend([HALF_OFFSET, -HALF_OFFSET].map(|offset| half.moved(direction, offset)));
 }
 

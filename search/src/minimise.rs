@@ -1,6 +1,6 @@
 //! Local minimisation of one layout by the penalty method, through falling pressures.
 //!
-//! Most minimisations are given up early: after each stage, only about the better half goes on.
+//! Most minimisations are given up early: at each checkpoint, only the better part goes on.
 
 use std::rc::Rc;
 
@@ -10,9 +10,8 @@ use crate::geometry::{Circle, Container, Disk};
 use crate::quantile::RunningQuantile;
 use crate::random::Random;
 use crate::settings::{
-    ANNEAL, EQUALISE, FINE, FINEST, FIRM, PRESSURE_FACTOR, REPEATS_KEPT, SAME_SOFT_LAYOUT, SOFT,
-    SOFT_OVERLAP_WEIGHT, SPRING_STIFFNESS, STEP_GROWTH, STIFF, SURVIVORS, TYPICAL_COUNT,
-    UNEQUALISED_SHARE,
+    ANNEALED_SHARE, FINE, FINER, FIRM, FIRST_STAGES, REFINING_NOISE, RELEASE, REPEATS_KEPT,
+    SAME_SOFT_LAYOUT, SOFT, SPRING_SETTINGS, STEP_GROWTH, STIFF, SURVIVORS, TYPICAL_COUNT,
 };
 use crate::work::{Cost, Work};
 
@@ -28,8 +27,9 @@ pub struct LocalOptimum {
 pub struct Minimiser {
     descent: Descent,
     step_scale: f32,
-    /// For each checkpoint, the cutoff on a start's estimate and the cutoff on a hop's gain.
-    cutoffs: [[RunningQuantile; 2]; 3],
+    /// An estimate is comparable only with those that were made in the same way, so there is a
+    /// cutoff for each checkpoint, kind of first stage, and setting of the springs.
+    cutoffs: [[[RunningQuantile; SPRING_SETTINGS.len()]; FIRST_STAGES.len()]; SURVIVORS.len()],
     soft_layouts: TabuList,
 }
 
@@ -54,33 +54,41 @@ impl Minimiser {
         work.spend(Cost::Minimisation, 1);
         self.descent.load(disks, work);
 
+        let kind = if parent.is_some() {
+            0
+        } else {
+            1 + usize::from(rng.chance(ANNEALED_SHARE))
+        };
+        let springs = rng.below(SPRING_SETTINGS.len());
+        // A hop is judged by its gain on its parent.
+        let baseline = parent.unwrap_or_default();
+        let survives = |this: &mut Self, checkpoint: usize, estimate: f32| {
+            let cutoff = &mut this.cutoffs[checkpoint][kind][springs];
+            cutoff.is_in_top(estimate - baseline, SURVIVORS[checkpoint])
+        };
+
         // 1. Under a high pressure, springs on the radii make room for small circles.
-        if !rng.chance(UNEQUALISED_SHARE) {
-            let mut stage = self.scaled(if parent.is_some() { EQUALISE } else { ANNEAL });
-            stage.pressure *= rng.log_uniform(PRESSURE_FACTOR);
-            let stiffness = rng.log_uniform(SPRING_STIFFNESS);
-            self.descent.equalise(&stage, stiffness, work);
+        let (mut stage, (pressure, stiffness)) =
+            (self.scaled(FIRST_STAGES[kind]), SPRING_SETTINGS[springs]);
+        stage.pressure *= pressure;
+        self.descent.equalise(&stage, stiffness, work);
+        let equalised = self.descent.energy(stage.pressure, work);
+        if !survives(self, 0, equalised) {
+            return None;
         }
 
-        // 2. The springs go. The first half of this stage shows the worst layouts, and the second
-        //    half those that were seen before.
-        let soft = self.scaled(SOFT);
-        for checkpoint in [0, 1] {
-            self.descent.relax(&soft, work);
-            if checkpoint == 1 && self.is_repeat() && !rng.chance(REPEATS_KEPT) {
-                return None;
-            }
-            let estimate = self
-                .descent
-                .estimate(soft.pressure, SOFT_OVERLAP_WEIGHT, work);
-            if !self.survives(checkpoint, estimate, parent) {
-                return None;
-            }
+        // 2. The springs go, and the layout shows whether it was seen before.
+        let soft = self.energy_after(self.scaled(SOFT), work);
+        if !survives(self, 1, soft.energy) {
+            return None;
+        }
+        if self.is_repeat() && !rng.chance(REPEATS_KEPT) {
+            return None;
         }
 
         // 3. Energies at two lower pressures give the fitness.
         let firm = self.energy_after(self.scaled(FIRM), work);
-        if !self.survives(2, firm.energy, parent) {
+        if !survives(self, 2, firm.energy) {
             return None;
         }
         let fitness = self
@@ -95,13 +103,20 @@ impl Minimiser {
         })
     }
 
-    /// Takes a layout to a very low pressure, for a closer fitness and a short way for the finish.
-    pub fn refine(&mut self, disks: &[Disk], work: &mut Work) -> (Vec<Circle>, f32) {
-        self.descent.load(disks, work);
+    /// Takes a layout to a lower pressure, for a closer fitness.
+    pub fn refine(&mut self, disks: &[Disk], rng: &mut Random, work: &mut Work) -> f32 {
+        let mut disks = disks.to_vec();
+        rng.shake(&mut disks, REFINING_NOISE);
+        self.descent.load(&disks, work);
         let fine = self.energy_after(FINE, work);
-        let finest = self.energy_after(FINEST, work);
-        let circles = self.descent.disks().iter().map(Disk::widened).collect();
-        (circles, finest.extrapolated(fine))
+        self.energy_after(FINER, work).extrapolated(fine)
+    }
+
+    /// The layout that was refined last, at the lowest pressure that fixed point can feel. Rows that
+    /// stood straight under pressure buckle here, each time in another way.
+    pub fn release(&mut self, work: &mut Work) -> Vec<Circle> {
+        self.descent.relax(&RELEASE, work);
+        self.descent.disks().iter().map(Disk::widened).collect()
     }
 
     /// More circles need more steps to settle.
@@ -115,16 +130,10 @@ impl Minimiser {
         !self.soft_layouts.insert(fingerprint, SAME_SOFT_LAYOUT)
     }
 
-    fn survives(&mut self, checkpoint: usize, estimate: f32, parent: Option<f32>) -> bool {
-        let gain = estimate - parent.unwrap_or_default();
-        let cutoff = &mut self.cutoffs[checkpoint][usize::from(parent.is_some())];
-        cutoff.is_in_top(gain, SURVIVORS[checkpoint])
-    }
-
     fn energy_after(&mut self, stage: Stage, work: &mut Work) -> Reading {
         self.descent.relax(&stage, work);
         let pressure = stage.pressure;
-        let energy = self.descent.estimate(pressure, 0.5, work);
+        let energy = self.descent.energy(pressure, work);
         Reading { pressure, energy }
     }
 }

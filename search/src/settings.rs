@@ -32,13 +32,13 @@ pub const LATTICE_RISE: f32 = 1.75;
 /// The share of starts that adapt a packing given by the caller, if there is one.
 pub const GIVEN_SHARE: f32 = 0.4;
 /// The share of the other starts that are cut from a tilted lattice. The rest are rows.
-pub const TILTED_SHARE: f32 = 0.5;
+pub const TILTED_SHARE: f32 = 0.59;
 /// The share of the tilted lattices that lie within a lining: a row along each wall. Its circles are
 /// about this far apart, and their number on a wall strays by this much.
-pub const LINED_SHARE: f32 = 0.5;
+pub const LINED_SHARE: f32 = 0.64;
 pub const LINING_PITCH: f32 = 2.03;
 pub const LINING_SPREAD: f32 = 0.6;
-pub const START_NOISE: (f32, f32) = (0.025, 0.25);
+pub const START_NOISE: (f32, f32) = (0.025, 0.22);
 /// How far the number of rows strays from the ideal.
 pub const ROW_SPREAD: f32 = 0.85;
 /// How many circles more than n the rows may hold.
@@ -56,8 +56,8 @@ pub const STRETCH: f32 = 0.06;
 // ---- Insertion and removal
 
 /// The smallest or largest circle is taken from a random sample of this multiple of n.
-pub const SMALL_SAMPLE: (f32, f32) = (0.08, 1.5);
-pub const LARGE_SAMPLE: (f32, f32) = (0.08, 1.0);
+pub const SMALL_SAMPLE: (f32, f32) = (0.099, 1.5);
+pub const LARGE_SAMPLE: (f32, f32) = (0.095, 1.0);
 /// The halves of a split circle have this radius, and move this far from its centre.
 pub const HALF_RADIUS: f32 = 0.75;
 pub const HALF_OFFSET: f32 = 0.6;
@@ -71,11 +71,11 @@ pub const SPLIT_SHARE: f32 = 0.3;
 
 pub const MOVE_WEIGHTS: [(Move, f32); 6] = [
     (Move::Split, 7.0),
-    (Move::Relocate, 3.0),
+    (Move::Relocate, 2.5),
     (Move::Shake, 0.8),
     (Move::SlideRows, 0.6),
     (Move::FlipStrip, 0.8),
-    (Move::Crossover, 1.4),
+    (Move::Crossover, 1.5),
 ];
 pub const SHAKE_REACH: (f32, f32) = (0.2, 0.8);
 pub const SLIDE_LENGTH: (f32, f32) = (0.7, 2.2);
@@ -93,7 +93,7 @@ pub const TEMPERATURE: f32 = 0.033;
 /// A gain of this much is more than the fitness's noise.
 pub const CLEAR_GAIN: f32 = 0.005;
 /// After a clear gain, a walk goes on for at least this part of its hops.
-pub const PATIENCE: f32 = 0.43;
+pub const PATIENCE: f32 = 0.44;
 pub const ELITE_SIZE: usize = 40;
 /// Layouts whose fingerprints are this close compete for one place among the elite.
 pub const SAME_ELITE: f32 = 0.5;
@@ -106,31 +106,32 @@ pub const TABU_LENGTH: usize = 256;
 /// Steps are stated for this many circles, and grow as this power of n.
 pub const TYPICAL_COUNT: f32 = 70.0;
 pub const STEP_GROWTH: f32 = 0.23;
-/// The first stage of a start. With so little damping the circles cool slowly, as in annealing.
-pub const ANNEAL: Stage = Stage::new(0.37, 0.02, 170);
-/// The first stage of a hop.
-pub const EQUALISE: Stage = Stage::new(0.37, 0.05, 57);
-pub const SOFT: Stage = Stage::new(0.15, 0.22, 24);
+/// The first stage: of a hop, of a quenched start, and of an annealed start, which has so
+/// little damping that its circles cool slowly.
+pub const FIRST_STAGES: [Stage; 3] = [
+    Stage::new(0.36, 0.08, 55),
+    Stage::new(0.36, 0.08, 55),
+    Stage::new(0.4, 0.022, 170),
+];
+pub const ANNEALED_SHARE: f32 = 0.5;
+/// A factor on that stage's pressure, and the stiffness of its springs. Each minimisation draws one
+/// pair, since no one setting reaches every good layout.
+pub const SPRING_SETTINGS: [(f32, f32); 4] = [(0.65, 0.4), (0.85, 0.9), (1.05, 1.6), (1.25, 2.5)];
+pub const SOFT: Stage = Stage::new(0.15, 0.2, 32);
 pub const FIRM: Stage = Stage::new(0.08, 0.075, 100);
-pub const STIFF: Stage = Stage::new(0.017, 0.058, 125);
+pub const STIFF: Stage = Stage::new(0.017, 0.058, 115);
 /// Only for layouts that may be the best.
 pub const FINE: Stage = Stage::new(0.03, 0.04, 120);
-pub const FINEST: Stage = Stage::new(0.012, 0.04, 160);
-/// The share of minimisations that skip the equalising stage.
-pub const UNEQUALISED_SHARE: f32 = 0.08;
-/// Each minimisation draws a factor on the equalising pressure, and the stiffness of its springs,
-/// since no one setting reaches every good layout.
-pub const PRESSURE_FACTOR: (f32, f32) = (1.0 / 1.4, 1.4);
-pub const SPRING_STIFFNESS: (f32, f32) = (0.4, 3.2);
-/// The share of minimisations that go on from the soft stage, its repeat, and the firm stage.
-pub const SURVIVORS: [f32; 3] = [0.47, 0.6, 0.58];
-/// The weight of overlaps in a soft estimate. The energy's own, 1/2, would flatter layouts that
-/// load few contacts heavily.
-pub const SOFT_OVERLAP_WEIGHT: f32 = 0.63;
+pub const FINER: Stage = Stage::new(0.012, 0.04, 160);
+pub const RELEASE: Stage = Stage::new(0.003, 0.03, 150);
+/// Those first get this much noise, so that no two refinements are alike.
+pub const REFINING_NOISE: f32 = 0.01;
+/// The share of minimisations that go on from the first, the soft and the firm stage.
+pub const SURVIVORS: [f32; 3] = [0.6, 0.6, 0.55];
 /// Soft layouts whose fingerprints are this close are repeats. One can stiffen in several ways, so
 /// a share of the repeats goes on.
 pub const SAME_SOFT_LAYOUT: f32 = 0.06;
-pub const REPEATS_KEPT: f32 = 0.09;
+pub const REPEATS_KEPT: f32 = 0.064;
 /// How far a running quantile moves for one value, and about how many first values move it further.
 pub const QUANTILE_STEP: f32 = 0.003;
 pub const QUANTILE_WARM_UP: f32 = 200.0;
@@ -149,7 +150,7 @@ pub const WALL_MARGIN: f32 = 0.4;
 /// A centre this near to a wall belongs to the outer layer of circles.
 pub const OUTER_LAYER: f32 = 1.6;
 /// Circles are neighbours if their gap is under this.
-pub const SKIN: f32 = 0.6;
+pub const SKIN: f32 = 0.61;
 /// Neighbours are listed anew once a circle has moved by this part of the skin.
 pub const DRIFT_LIMIT: f32 = 0.5;
 /// The limit in a first stage, where a pair that is seen late does less harm.
@@ -159,19 +160,21 @@ pub const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
 // ---- The incumbent
 
 /// How far below the best a fitness may lie, and a refined fitness, and still win.
-pub const ROUGH_MARGIN: f32 = 0.04;
+pub const ROUGH_MARGIN: f32 = 0.036;
 pub const REFINED_MARGIN: f32 = 0.01;
+/// A contender whose finish falls this far short of its refined fitness waits again, this far lower.
+pub const RETRY_PENALTY: f32 = 0.005;
 /// Of the contenders whose fingerprints are this close, one is enough.
 pub const SAME_CONTENDER: f32 = 0.05;
 pub const MOST_CONTENDERS: usize = 32;
 /// About what each circle loses when a refined layout is only shrunk until it is feasible.
-pub const SHRINKING_LOSS: f32 = 0.002;
+pub const SHRINKING_LOSS: f32 = 0.001;
 /// The usual work of a finish, for each circle and for each n^2.
-pub const USUAL_FINISH: (u64, u64) = (180_000, 2200);
+pub const USUAL_FINISH: (u64, u64) = (280_000, 3600);
 /// Finishing may take this part of the work so far, and this multiple of the geometric mean of that
 /// work and a usual finish. The second matters in a short search.
 pub const FINISHING_WORK: f64 = 0.06;
-pub const EARLY_FINISHING: f64 = 0.5;
+pub const EARLY_FINISHING: f64 = 0.51;
 /// One finish is cut off at this many times the usual cost.
 pub const FINISH_OVERRUN: u64 = 6;
 /// A smaller gain, in the rectangle's units, is one optimum found twice.

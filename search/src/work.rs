@@ -26,43 +26,41 @@ macro_rules! costs {
 // The prices are fitted to the sandbox's fuel by `cargo bench --bench fit_work`.
 costs! {
     /// Starting up, and the caller's reading of the task.
-    Setup = 191_000,
+    Setup = 183_000,
     /// A circle of the packing that the caller prints before the search.
-    SetupCircle = 76_800,
+    SetupCircle = 76_400,
     /// A circle of a start.
-    StartCircle = 810,
+    StartCircle = 2330,
     /// A circle that is looked at for a removal, a split or a vacancy.
-    Probe = 81,
+    Probe = 165,
     /// A local minimisation, with the move before it and the bookkeeping after it.
-    Minimisation = 10_300,
+    Minimisation = 18_300,
     /// A circle that is moved, loaded into the descent, read back and fingerprinted.
-    LoadedCircle = 530,
+    LoadedCircle = 1310,
     /// A step of the descent.
-    Step = 468,
+    Step = 342,
     /// A block of circles in a step.
-    StepBlock = 275,
-    /// The springs of a block in a step.
-    SpringBlock = 54,
+    StepBlock = 601,
     /// A round of neighbours in a step.
-    Round = 143,
+    Round = 227,
     /// A block whose neighbours are listed.
-    ListedBlock = 1020,
+    ListedBlock = 203,
     /// Two blocks that are compared for that list.
-    ComparedBlocks = 389,
+    ComparedBlocks = 1006,
     /// A pair of circles that is listed.
-    ListedPair = 78,
+    ListedPair = 147,
     /// A pair that the finish considers for a constraint.
-    TestedContact = 296,
+    TestedContact = 258,
     /// A block that a matrix is given room for, with the listing of its constraints.
-    PlacedEntry = 4260,
+    PlacedEntry = 5370,
     /// A constraint in a step of the finish.
-    Contact = 2580,
+    Contact = 4525,
     /// A block of a matrix that is factored.
-    FactorEntry = 1520,
+    FactorEntry = 1400,
     /// A product of blocks in that factorisation.
-    FactorProduct = 251,
+    FactorProduct = 510,
     /// A circle of a better packing, which the caller makes exact and prints.
-    ReportCircle = 28_200,
+    ReportCircle = 29_600,
 }
 
 /// How often each [`Cost`] was incurred.

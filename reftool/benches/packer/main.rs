@@ -33,7 +33,7 @@ struct Options {
     /// A solved set to take the rectangles from [default: draw and solve new ones]
     #[arg(long, value_name = "FILE")]
     rectangles: Option<PathBuf>,
-    /// How many rectangles
+    /// How many new rectangles; half of them have over 80 circles
     #[arg(long, default_value_t = 24)]
     count: usize,
     /// The native work for each new rectangle's reference, in billions
@@ -56,8 +56,10 @@ fn main() -> Result<()> {
         .iter()
         .map(|build| build.load())
         .collect::<Result<_>>()?;
-    let rectangles =
-        cases::rectangles(options.rectangles, options.count, options.reference_budget)?;
+    let rectangles = match &options.rectangles {
+        Some(solved) => cases::rectangles(solved)?,
+        None => cases::fresh_rectangles(options.count, options.reference_budget)?,
+    };
     let sets = [("squares", cases::squares()?), ("rectangles", rectangles)];
 
     let mut all = Vec::new();

@@ -125,11 +125,9 @@ impl Descent {
         self.run::<true>(stage, stiffness, work);
     }
 
-    /// The sum of the radii less n, less `weight` x sum(overlap^2) / `pressure`.
-    ///
-    /// At a minimum, a weight of 1 gives the feasible sum to first order. A weight of 1/2 gives the
-    /// energy, which is too high in proportion to the pressure, but steadier short of a minimum.
-    pub fn estimate(&self, pressure: f32, weight: f32, work: &mut Work) -> f32 {
+    /// The energy without the springs, on the scale of a fitness: the sum of the radii less n, less
+    /// sum(overlap^2) / (2 x `pressure`). At a minimum it is too high, in proportion to the pressure.
+    pub fn energy(&self, pressure: f32, work: &mut Work) -> f32 {
         let (mut at_walls, mut in_pairs) = (f32x4::ZERO, f32x4::ZERO);
         for (state, neighbours) in self.states.iter().zip(&self.neighbours) {
             let measure = |overlap| at_walls += squares(overlap);
@@ -143,7 +141,7 @@ impl Descent {
         let [a, b, c, d] = (at_walls + in_pairs * 0.5).to_array();
         let squares = ((a + b) + (c + d)) / (TICKS * TICKS);
         let excess = self.radius_ticks() - self.container.n as i32 * TICKS as i32;
-        excess as f32 / TICKS - weight * squares / pressure
+        excess as f32 / TICKS - squares / (2.0 * pressure)
     }
 
     /// The sum of the radii.
@@ -209,9 +207,6 @@ impl Descent {
             if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 && self.has_drifted(drift_limit) {
                 self.list_neighbours(work);
             }
-        }
-        if SPRINGS {
-            work.spend(Cost::SpringBlock, stage.steps * self.states.len());
         }
     }
 

@@ -51,7 +51,7 @@ fn assert_plain_energy(descent: &Descent) {
     let disks = descent.disks();
     let (squares, _) = plain_forces(&descent.container, &disks);
     let excess: f64 = disks.iter().map(|disk| f64::from(disk.r) - 1.0).sum();
-    let error = f64::from(descent.estimate(0.5, 1.0, work)) - (excess - 2.0 * squares);
+    let error = f64::from(descent.energy(0.25, work)) - (excess - 2.0 * squares);
     assert!(error.abs() < 1e-3 * (1.0 + squares), "{error}");
 }
 
