@@ -1,6 +1,8 @@
 //! Guests that are refused before any of their code runs.
 
 use host_worker::{Packer, Rejection, Scan, terms};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::costly::SHAPES;
 use crate::guest::{FUEL, GOOD, module, run};
@@ -110,6 +112,10 @@ fn guest_20_uses_features_that_are_off() {
         ("(type (struct (field i32)))", "gc"),
         ("(func (param externref))", "gc"),
         ("(tag)", "exceptions"),
+        (
+            "(func (local i32) (try_table) (local.set 0 (i32.const 1)) return)",
+            "exceptions",
+        ),
     ] {
         assert_rejected(&program(fields), told);
     }
@@ -138,6 +144,21 @@ fn a_module_that_cannot_start_is_refused_when_it_loads() {
         let rejection = Packer::load(&module).unwrap_err();
         assert!(matches!(rejection, Rejection::Instantiation(_)));
     }
+}
+
+/// The estimate of compile cost reads a module before it is validated.
+#[test]
+fn a_damaged_module_is_judged_without_a_panic() {
+    let whole = module("", "(call $good)");
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let is_refused = |_: &usize| {
+        let mut damaged = whole.clone();
+        for _ in 0..2 {
+            damaged[random.random_range(0..whole.len())] = random.random();
+        }
+        !Scan::of(&damaged).rejections.is_empty()
+    };
+    assert!((0..20_000).filter(is_refused).count() > 10_000);
 }
 
 #[test]

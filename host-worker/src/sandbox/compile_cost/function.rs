@@ -38,6 +38,7 @@ pub fn cost(body: &FunctionBody, values: u64, signatures: &Signatures) -> Result
         let (operator, offset) = operator?;
         tally.count(&operator, offset, signatures)?;
     }
+    tally.close();
     let per_block = |rows: u64| rows.saturating_mul(tally.basic_blocks);
     Ok(tally.cost
         + per_block(BASIC_BLOCK)
@@ -64,7 +65,7 @@ struct Tally {
     cost: u64,
     basic_blocks: u64,
     label_values: u64,
-    /// Never empty at an operator, since the parser allows none after the last `end`.
+    /// Never empty while operators are counted.
     scopes: Vec<Scope>,
     /// The offset at which each local was last set.
     last_set: BTreeMap<u32, usize>,
@@ -84,7 +85,8 @@ impl Tally {
                 };
                 self.open(operator, offset, values);
             }
-            End => self.close(),
+            // An `end` may also belong to a construct that validation will refuse.
+            End if self.scopes.len() > 1 => self.close(),
             Br { relative_depth } | BrIf { relative_depth } => self.branch(relative_depth),
             BrTable { ref targets } => {
                 let mut depths = targets.targets().collect::<Result<BTreeSet<_>>>()?;
@@ -126,9 +128,7 @@ impl Tally {
     }
 
     fn close(&mut self) {
-        let Some(scope) = self.scopes.pop() else {
-            return;
-        };
+        let scope = self.scopes.pop().expect("a scope is open");
         let entries = scope.branches + 1;
         self.cost += entries * VALUE * scope.values + entries * entries / ENTRY_PAIRS_PER_UNIT;
         if let Some(outer) = self.scopes.last_mut() {
