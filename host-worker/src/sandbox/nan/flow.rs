@@ -7,31 +7,35 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use wasmtime::wasmparser::{FunctionBody, Operator, Result};
+use wasmtime::wasmparser::Operator;
 
 use super::rules::{Role, Rule, Shape, arity};
 
 type Node = usize;
 
-/// The shape of each result that needs a fix-up, with the offset just past its operator.
+/// The shape of each result that needs a fix-up, with the index of its operator.
 pub fn seen_results(
-    body: &FunctionBody,
+    operators: &[Operator],
     rule_of: impl Fn(&Operator) -> Rule,
-) -> Result<Vec<(usize, Shape)>> {
+) -> Vec<(usize, Shape)> {
+    if operators
+        .iter()
+        .all(|operator| rule_of(operator).makes.is_none())
+    {
+        return Vec::new();
+    }
     let mut graph = Graph::default();
     let mut results = Vec::new();
-    let mut operators = body.get_operators_reader()?;
-    while !operators.eof() {
-        let operator = operators.read()?;
-        let Rule { role, makes } = rule_of(&operator);
-        graph.step(role, arity(&operator));
+    for (index, operator) in operators.iter().enumerate() {
+        let Rule { role, makes } = rule_of(operator);
+        graph.step(role, arity(operator));
         if let Some(shape) = makes {
-            results.push((graph.top(), operators.original_position(), shape));
+            results.push((graph.top(), index, shape));
         }
     }
     let seen = graph.spread_seen();
     let needed = results.into_iter().filter(|&(node, ..)| seen[node]);
-    Ok(needed.map(|(_, offset, shape)| (offset, shape)).collect())
+    needed.map(|(_, index, shape)| (index, shape)).collect()
 }
 
 #[derive(Default)]

@@ -90,12 +90,14 @@ fn rewrite_body(
         scratch.encode(&mut rewritten);
     }
 
-    let mut fix_ups = Vec::new();
-    for width in Width::BOTH {
-        fix_ups.extend(flow::seen_results(body, |operator| rules(operator, width))?);
-    }
-    fix_ups.sort_by_key(|&(offset, _)| offset);
-    for (offset, shape) in fix_ups {
+    let operators = body.get_operators_reader()?.into_iter_with_offsets();
+    let (operators, offsets): (Vec<_>, Vec<_>) = operators.collect::<Result<_>>()?;
+    let seen_results = |width| flow::seen_results(&operators, |operator| rules(operator, width));
+    let mut fix_ups = Width::BOTH.map(seen_results).concat();
+    fix_ups.sort_by_key(|&(index, _)| index);
+    for (index, shape) in fix_ups {
+        // A body's last operator is `end`, so there is always a next one.
+        let offset = offsets[index + 1];
         rewritten.extend(&module[copied..offset]);
         write_fix_up(&mut rewritten, shape, first_scratch);
         copied = offset;
