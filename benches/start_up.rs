@@ -1,4 +1,4 @@
-//! How long `pack` and `run` take to start on the shipped packer, or on a module that is named.
+//! How long `pack` and `run` take to start on the checkout's packer, or on a module that is named.
 //!
 //! `cargo bench --bench start_up [-- FILE.wasm]` times each whole command on one circle, which needs
 //! no search. It exits with 1 if a module seen before takes longer than the target.

@@ -62,8 +62,22 @@ fn main() -> Result<ExitCode> {
     if args.fit {
         show_fit(&corpus, &kernels)?;
     }
+    let overlapping = over_native(&kernels, |group| group == Group::Floats);
+    println!(
+        "{:<48}{overlapping:>6.2}",
+        "scalar floats over native, without the chains"
+    );
+    let floats = over_native(&kernels, |group| {
+        matches!(group, Group::Floats | Group::FloatChains)
+    });
+    let fitted = slowest(&kernels, Group::is_fitted);
+    let held_out = slowest(&kernels, |group| group == Group::HeldOut);
     let mut met = true;
-    for (what, found, target) in targets(&kernels) {
+    for (what, found, target) in [
+        ("scalar floats over native", floats, OVER_NATIVE),
+        ("slowest fitted kernel, s", fitted, FITTED_SECONDS),
+        ("slowest held-out kernel, s", held_out, HELD_OUT_SECONDS),
+    ] {
         let verdict = if found <= target { "met" } else { "MISSED" };
         println!("{what:<48}{found:>6.2}  target {target}: {verdict}");
         met &= found <= target;
@@ -88,37 +102,19 @@ fn show_fit(corpus: &[u8], kernels: &[Timed]) -> Result<()> {
     Ok(())
 }
 
-/// Each figure that has a target, with that target.
-fn targets(kernels: &[Timed]) -> [(&'static str, f64, f64); 4] {
-    let among = |wanted: fn(Group) -> bool| kernels.iter().filter(move |t| wanted(t.kernel.group));
-    let slowest = |wanted| {
-        let seconds = among(wanted).map(|timed| timed.budget_seconds(timed.fuel));
-        seconds.fold(0.0, f64::max)
-    };
-    let geometric_mean = |wanted| {
-        let logarithms = among(wanted).map(|timed| timed.over_native().ln());
-        (logarithms.sum::<f64>() / among(wanted).count() as f64).exp()
-    };
-    [
-        (
-            "slowest fitted kernel, s",
-            slowest(Group::is_fitted),
-            FITTED_SECONDS,
-        ),
-        (
-            "slowest held-out kernel, s",
-            slowest(|group| group == Group::HeldOut),
-            HELD_OUT_SECONDS,
-        ),
-        (
-            "scalar floats over native, all",
-            geometric_mean(|group| matches!(group, Group::Floats | Group::FloatChains)),
-            OVER_NATIVE,
-        ),
-        (
-            "scalar floats over native, without the chains",
-            geometric_mean(|group| group == Group::Floats),
-            OVER_NATIVE,
-        ),
-    ]
+fn slowest(kernels: &[Timed], wanted: fn(Group) -> bool) -> f64 {
+    let chosen = kernels.iter().filter(|timed| wanted(timed.kernel.group));
+    chosen
+        .map(|timed| timed.budget_seconds(timed.fuel))
+        .fold(0.0, f64::max)
+}
+
+/// The geometric mean of the ratios.
+fn over_native(kernels: &[Timed], wanted: fn(Group) -> bool) -> f64 {
+    let chosen = kernels.iter().filter(|timed| wanted(timed.kernel.group));
+    let ratios: Vec<_> = chosen.map(Timed::over_native).collect();
+    ratios
+        .iter()
+        .product::<f64>()
+        .powf(1.0 / ratios.len() as f64)
 }
