@@ -63,10 +63,12 @@ pub(super) fn is_ellipsis(text: &str) -> bool {
     (is_dots && mark != ".") || (mark.starts_with('\\') && mark.ends_with("dots"))
 }
 
-pub(super) fn starts_with_ellipsis(text: &str) -> bool {
+/// Whether a line or comment among the circles says that some were left out.
+pub(super) fn tells_of_omission(text: &str) -> bool {
+    let marks = ["...", "…", ". . .", "omitted", "truncated"];
     let mut words = text.split(|symbol: char| symbol.is_whitespace() || ",;|&".contains(symbol));
-    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
-    is_ellipsis(first) || first == "." || first.starts_with("...") || first.starts_with('…')
+    marks.iter().any(|mark| text.contains(mark))
+        || words.find(|word| !word.is_empty()).is_some_and(is_ellipsis)
 }
 
 /// Turns a decimal comma into a point.

@@ -1,113 +1,100 @@
 //! JSON and JSON Lines, through serde_json, with each number kept as its text.
+//!
+//! serde_json gives a number's text only as part of a raw value, so each level is parsed in turn.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::cell::Cell;
-use super::error::{ReadError, Result};
+use super::error::Result;
 use super::limits::{self, Tally};
 use super::tree::Node;
 
 /// A list of the file's values, or `None` if it is not JSON.
 pub(super) fn parse(text: &str) -> Result<Option<Node<'_>>> {
+    let (mut builder, mut values) = (
+        Builder {
+            rest: text,
+            line: 1,
+            values: Tally::default(),
+        },
+        Vec::new(),
+    );
     if !text.trim_start().starts_with(['[', '{']) {
         return Ok(None);
     }
-    let mut json = serde_json::Deserializer::from_str(text);
-    let mut builder = Builder {
-        rest: text,
-        line: 1,
-        ..Builder::default()
-    };
-    let mut values = Vec::new();
-    while !builder.rest.is_empty() {
-        match builder.deserialize(&mut json) {
-            Ok(Node::Scalar(_)) => return Ok(None),
-            Ok(value) => values.push(value),
-            Err(_) => return builder.past_limit.map_or(Ok(None), Err),
+    for value in Deserializer::from_str(text).into_iter::<&RawValue>() {
+        match value.map(RawValue::get) {
+            Ok(raw) if raw.starts_with(['[', '{']) => values.push(builder.node(raw, 1)?),
+            _ => return Ok(None),
         }
-        builder.skip_punctuation();
     }
-    Ok(json.end().ok().map(|()| Node::List(values, 1)))
+    Ok(Some(Node::List(values, 1)))
 }
 
-/// serde_json gives a number's text only to those who ask for it beforehand, and tells no lines.
-/// So this follows along in the text, to see what kind of value comes next and where.
-#[derive(Default)]
 struct Builder<'a> {
+    /// The file from the start of the last value, which is on `line`.
     rest: &'a str,
     line: u32,
-    depth: usize,
     values: Tally,
-    past_limit: Option<ReadError>,
 }
 
 impl<'a> Builder<'a> {
-    fn skip_punctuation(&mut self) {
-        let rest = self
+    /// `raw` is valid JSON, and a part of `rest`.
+    fn node(&mut self, raw: &'a str, depth: usize) -> Result<Node<'a>> {
+        self.values.add(1)?;
+        let passed;
+        (passed, self.rest) = self
             .rest
-            .trim_start_matches([' ', '\t', '\n', ',', ':', ']', '}']);
-        let skipped = &self.rest[..self.rest.len() - rest.len()];
-        self.line += skipped.bytes().filter(|&byte| byte == b'\n').count() as u32;
-        self.rest = rest;
-    }
-
-    fn take_text<E: de::Error>(&mut self, raw: &'a RawValue) -> Result<Cow<'a, str>, E> {
-        let raw = raw.get();
-        self.skip_punctuation();
-        self.rest = &self.rest[raw.len()..];
-        if raw.contains('\\') {
-            return serde_json::from_str::<String>(raw)
-                .map(Cow::Owned)
-                .map_err(E::custom);
+            .split_at(raw.as_ptr().addr() - self.rest.as_ptr().addr());
+        self.line += passed.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        let line = self.line;
+        if !raw.starts_with(['[', '{']) {
+            return Ok(Node::Scalar(Cell::new(unquoted(raw), line)));
         }
-        Ok(raw.trim_matches('"').into())
+        limits::NESTING.admit(depth)?;
+        let mut inner = |value: &'a RawValue| self.node(value.get(), depth + 1);
+        if raw.starts_with('[') {
+            let items: Vec<_> = serde_json::from_str(raw).map_err(std::io::Error::from)?;
+            return Ok(Node::List(
+                items.into_iter().map(inner).collect::<Result<_>>()?,
+                line,
+            ));
+        }
+        let members = Deserializer::from_str(raw)
+            .deserialize_map(Members)
+            .map_err(std::io::Error::from)?;
+        let member = |[name, value]: [&'a RawValue; 2]| Ok((unquoted(name.get()), inner(value)?));
+        Ok(Node::Map(
+            members.into_iter().map(member).collect::<Result<_>>()?,
+            line,
+        ))
     }
 }
 
-impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
-    type Value = Node<'a>;
-
-    fn deserialize<D: Deserializer<'a>>(self, json: D) -> Result<Node<'a>, D::Error> {
-        if let Err(error) = self.values.add(1).and(limits::NESTING.admit(self.depth)) {
-            self.past_limit = Some(error);
-            return Err(de::Error::custom("past a limit"));
-        }
-        self.skip_punctuation();
-        let Some(inside) = self.rest.strip_prefix(['[', '{']) else {
-            let text = self.take_text(<&RawValue>::deserialize(json)?)?;
-            return Ok(Node::Scalar(Cell::new(text, self.line)));
-        };
-        (self.rest, self.depth) = (inside, self.depth + 1);
-        let value = json.deserialize_any(&mut *self);
-        self.depth -= 1;
-        value
+fn unquoted(raw: &str) -> Cow<'_, str> {
+    match raw.contains('\\') {
+        true => serde_json::from_str(raw).map_or(raw.into(), Cow::Owned),
+        false => raw.trim_matches('"').into(),
     }
 }
 
-impl<'a> Visitor<'a> for &mut Builder<'a> {
-    type Value = Node<'a>;
+/// Takes an object's members in order. A map would drop those whose names repeat.
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Vec<[&'a RawValue; 2]>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a list or an object")
+        formatter.write_str("an object")
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
-        let (line, mut items) = (self.line, Vec::new());
-        while let Some(item) = list.next_element_seed(&mut *self)? {
-            items.push(item);
-        }
-        Ok(Node::List(items, line))
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node<'a>, A::Error> {
-        let (line, mut members) = (self.line, Vec::new());
-        while let Some(name) = object.next_key()? {
-            members.push((self.take_text(name)?, object.next_value_seed(&mut *self)?));
-        }
-        Ok(Node::Map(members, line))
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        let members = std::iter::from_fn(|| object.next_entry().transpose());
+        members.map(|member| member.map(Into::into)).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::Cell;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum Node<'a> {
     /// A number, a text, or code that is not evaluated.
     Scalar(Cell<'a>),
@@ -17,6 +17,15 @@ pub(super) enum Node<'a> {
 pub(super) type Member<'a> = (Cow<'a, str>, Node<'a>);
 
 impl<'a> Node<'a> {
+    /// The one value, or a list of several.
+    pub fn tuple(mut values: Vec<Self>) -> Option<Self> {
+        let line = values.first()?.line();
+        match values.len() {
+            1 => values.pop(),
+            _ => Some(Self::List(values, line)),
+        }
+    }
+
     pub fn line(&self) -> u32 {
         match self {
             Self::Scalar(Cell { line, .. }) | Self::List(_, line) | Self::Map(_, line) => *line,

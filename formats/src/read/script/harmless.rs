@@ -1,8 +1,9 @@
 //! The short list of code that cannot change a number.
 
-use super::literal::without_module;
-use super::source::{Span, last_name, names};
-use super::variables::Variables;
+use std::collections::HashSet;
+
+use super::literal::last_name;
+use super::tokens::{Kind, Lexer, Token, any};
 
 /// Functions and methods that only look at their arguments.
 const OBSERVERS: &[&str] = &[
@@ -10,60 +11,102 @@ const OBSERVERS: &[&str] = &[
     "list", "tolist", "array", "asarray",
 ];
 /// Statements that start with one of these decide what runs, or bind names unseen.
-const KEYWORDS: &[&str] = &[
+const CONTROLS: &[&str] = &[
     "if", "elif", "else", "for", "while", "try", "except", "finally", "with", "class", "del",
-    "global", "nonlocal", "yield", "raise", "async", "await", "match", "case",
+    "global", "nonlocal", "yield", "raise", "async", "await", "match", "case", "@", "%", "%%", "!",
 ];
-/// Statements that are harmless whatever follows.
-const OPENINGS: &[&str] = &["import ", "%matplotlib ", "%pip ", "!pip "];
 
 /// Whether the statement only prepares for others.
-pub(super) fn is_preamble(Span { text, code, .. }: Span) -> bool {
-    OPENINGS.iter().any(|opening| code.starts_with(opening))
-        || (code.starts_with("from ") && code.contains(" import "))
-        || (code.starts_with("if ")
-            && text.replace([' ', '"', '\''], "") == "if__name__==__main__:")
-}
-
-/// Whether the statement is a branch, a loop, a decorator or a notebook's command.
-pub(super) fn is_control(code: &str) -> bool {
-    let first = names(code).next();
-    code.starts_with(['@', '%', '!']) || first.is_some_and(|word| KEYWORDS.contains(&word))
-}
-
-/// Whether the code calls nothing but observers, and the script's own functions with no argument.
-/// Prose, docstrings and annotations call nothing at all.
-pub(super) fn only_observes(Span { text, code, .. }: Span, variables: &Variables) -> bool {
-    let observes = |code: &str| {
-        let is_allowed = |(at, _): (usize, _)| {
-            let (before, called) = (code[..at].trim_end(), last_name(code[..at].trim_end()));
-            // Prose has a blank before its brackets, as in `Best packing (26 circles)`.
-            let inside = names(&code[at + 1..]).next();
-            let is_aside = before.len() < at
-                && (called.starts_with(char::is_numeric)
-                    || called.chars().all(char::is_alphanumeric))
-                && !inside.is_some_and(|name| variables.is_data(name));
-            is_aside
-                || (called.is_empty() && !before.ends_with([')', ']']))
-                || OBSERVERS.contains(&without_module(called))
-                || (variables.is_function(called) && code[at..].starts_with("()"))
-        };
-        let writes = [":=", "out=", "out =", "key=", "key ="];
-        code.match_indices('(').all(is_allowed) && !writes.iter().any(|mark| code.contains(mark))
-    };
-    let mut placeholders = text
-        .split('{')
-        .skip(1)
-        .filter_map(|rest| rest.split('}').next());
-    let has_f_string = ["f\"", "F\"", "fr\""]
+pub(super) fn is_preamble(text: &str) -> bool {
+    ["import ", "%matplotlib ", "%pip ", "!pip "]
         .iter()
-        .any(|opening| code.contains(opening));
-    observes(code) && (!has_f_string || placeholders.all(observes))
+        .any(|opening| text.starts_with(opening))
+        || (text.starts_with("from ") && text.contains(" import "))
+        || (text.starts_with("if ") && text.replace([' ', '"', '\''], "") == "if__name__==__main__")
+}
+
+/// Whether the token starts a branch, a loop, a decorator or a notebook's command.
+pub(super) fn is_control(first: &Token) -> bool {
+    CONTROLS.contains(&first.text)
 }
 
 /// Whether the code makes numbers or lists of its own, which may be the circles that are meant.
-pub(super) fn derives(code: &str) -> bool {
-    code.contains(['+', '-', '*', '/', '%', '@'])
-        || code.starts_with(['[', '(', '{'])
-        || code.contains("([")
+pub(super) fn derives(code: &[Token]) -> bool {
+    let is_list = |code: &[Token]| {
+        code.first()
+            .is_some_and(|first| first.kind == Kind::Brackets)
+    };
+    let makes = |token: &Token| {
+        token.text.starts_with(['+', '-', '*', '/', '%', '@']) || is_list(&token.inside)
+    };
+    is_list(code) || any(code, &makes)
+}
+
+/// Whether running the code rounds numbers to 32 bits, as PyTorch and JAX do unasked.
+pub(super) fn narrows(code: &[Token]) -> bool {
+    any(code, &|word| {
+        word.kind == Kind::Word
+            && (["float32", "tensor"].contains(&last_name(word))
+                || word.text.starts_with("jnp.")
+                || word.text.starts_with("jax."))
+    })
+}
+
+/// What a script has named so far.
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    /// Lists, and parts of circles.
+    pub data: HashSet<&'a str>,
+    pub functions: HashSet<&'a str>,
+}
+
+impl Names<'_> {
+    pub fn has_data(&self, code: &[Token]) -> bool {
+        any(code, &|word| self.data.contains(word.text))
+    }
+
+    /// Whether the code updates nothing, and calls only observers and the script's own functions
+    /// with no argument. Prose, docstrings and annotations call nothing at all.
+    pub fn only_observes(&self, code: &[Token]) -> bool {
+        let is_harmless = |(at, token): (usize, &Token)| match token.kind {
+            Kind::Word => {
+                !(["out", "key"].contains(&token.text)
+                    && code.get(at + 1).is_some_and(|next| next.is("=")))
+            }
+            Kind::Mark => {
+                !token.text.ends_with('=') || token.text.starts_with(['=', '<', '>', '!'])
+            }
+            Kind::Quoted => {
+                !token.text.starts_with(['f', 'F', 'r']) || self.placeholders_observe(token.text)
+            }
+            Kind::Brackets => {
+                self.only_observes(&token.inside)
+                    && (at == 0 || self.may_follow(&code[at - 1], token))
+            }
+        };
+        code.iter().enumerate().all(is_harmless)
+    }
+
+    fn may_follow(&self, before: &Token, brackets: &Token) -> bool {
+        if before.kind == Kind::Mark || !brackets.text.starts_with('(') {
+            return true;
+        }
+        // Prose has a blank before its brackets, as in `Best packing (26 circles)`.
+        let is_aside = !before.takes(brackets, '(')
+            && !self.has_data(&brackets.inside)
+            && (!before.text.contains('.') || !before.text.starts_with(char::is_alphabetic));
+        is_aside
+            || OBSERVERS.contains(&last_name(before))
+            || (self.functions.contains(before.text) && brackets.inside.is_empty())
+    }
+
+    fn placeholders_observe(&self, string: &str) -> bool {
+        let placeholders = string
+            .split('{')
+            .skip(1)
+            .filter_map(|rest| rest.split('}').next());
+        placeholders
+            .map(|code| Lexer::new(code).tokens(0))
+            .all(|code| code.is_ok_and(|code| self.only_observes(&code)))
+    }
 }

@@ -5,282 +5,314 @@
 
 mod harmless;
 mod literal;
-mod source;
-mod variables;
+mod statement;
+mod tokens;
 
-pub(super) use source::has_code;
+use std::collections::HashSet;
 
-use super::cell::{Cell, starts_with_ellipsis};
+use super::cell::{Cell, tells_of_omission};
 use super::error::{CUT_SHORT, Result, refuse, refuse_row};
-use super::keys::Key;
-use super::limits::{COLUMNS, Tally};
+use super::keys::{Key, Role};
+use super::limits;
 use super::prose::{could_be_row, facts_in};
-use super::tree::{Document, Node};
-use harmless::{derives, is_control, is_preamble, only_observes};
-use literal::Parser;
-use source::{Span, code_of, is_name_part, names};
-use variables::Variables;
+use super::tree::{Document, Member, Node};
+use harmless::{Names, derives, is_control, is_preamble, narrows};
+use statement::{Parts, items, statements};
+use tokens::{Kind, Lexer, Token};
 
-/// A fault this far into a statement is quoted in place of the statement's start.
-const FAR_IN: usize = 40;
-
-pub(super) fn parse(text: &str) -> Result<Document<'_>> {
-    let mut script = Script::default();
-    let is_heading = |line: &&str| line.trim().is_empty() || line.starts_with('#');
-    let heading_lines = text.lines().take_while(is_heading).count() as u32;
-    let code = code_of(text, |comment, is_within_brackets| {
-        script.read_comment(comment, heading_lines, is_within_brackets)
-    })?;
-    let mut rest = Span::new(text, &code);
-    while !rest.code.is_empty() {
-        let before = &code[..code.len() - rest.code.len()];
-        let mut statement = rest.take_statement()?;
-        let indent = statement.skip_blanks().code.len();
-        let statement = without_prompt(statement);
-        if statement.code.is_empty() {
-            continue;
-        }
-        if before.ends_with('\n') {
-            script.variables.dedent(indent);
-        }
-        let fault = script.read(statement, indent)?;
-        script.code = script.code.or(fault);
-        script.values.add(1)?;
-    }
-    let code = script.code.or_else(|| script.variables.partial_return());
-    Ok(Document {
-        root: script.variables.into_tree(code.is_some()),
-        code,
-        notes: script.notes,
-    })
+/// Whether the text has a line that only Python would have.
+pub(super) fn has_code(text: &str) -> bool {
+    let marks = [" *= ", " += ", " -= ", " /= ", "= \"\"\"", "= '''"];
+    let is_code = |line: &str| {
+        line.starts_with("import ")
+            || (line.starts_with("def ") && line.contains('('))
+            || (line.contains('=') && marks.iter().any(|mark| line.contains(mark)))
+    };
+    let lines = text.lines().map(str::trim_start);
+    lines.filter(|line| !line.starts_with('#')).any(is_code)
 }
 
-/// The statement after `>>>`, or after IPython's `In [1]:` or `Out[1]:`.
-fn without_prompt<'a, 'c>(mut statement: Span<'a, 'c>) -> Span<'a, 'c> {
-    if !statement.eat(">>>") && (statement.eat("In [") || statement.eat("Out[")) {
-        statement.take_until(|symbol| symbol == ':');
-        statement.eat(":");
+/// A map of the script's variables, in which each function is a map of its own.
+pub(super) fn parse(text: &str) -> Result<Document<'_>> {
+    let mut script = Script {
+        text,
+        ..Script::default()
+    };
+    script.read_heading()?;
+    let mut lexer = Lexer::new(text);
+    while !lexer.is_done() {
+        let line = lexer.tokens(0)?;
+        if line
+            .first()
+            .is_some_and(|first| text[..first.start as usize].ends_with('\n'))
+        {
+            script.end_function();
+        }
+        statements(&line).try_for_each(|statement| script.read(statement))?;
     }
-    statement.trimmed()
+    script.end_function();
+    script.end_printed();
+    let Script {
+        mut members,
+        unnamed,
+        names,
+        returned,
+        ..
+    } = script;
+    // A result that leaves out some of the script's data may be other circles.
+    let code = script.code.or(script
+        .last_return
+        .filter(|_| !names.data.is_subset(&returned)));
+    if let Some(line) = unnamed.first().map(Node::line) {
+        let name = code.as_ref().map(|_| format!("line {line}"));
+        members.push((name.unwrap_or_default().into(), Node::List(unnamed, line)));
+    }
+    let (root, notes) = (Node::Map(members, 0), lexer.notes);
+    Ok(Document { root, code, notes })
 }
 
 #[derive(Default)]
 struct Script<'a> {
-    variables: Variables<'a>,
+    text: &'a str,
+    members: Vec<Member<'a>>,
+    unnamed: Vec<Node<'a>>,
+    /// A printed label and its values, which the lines below may add to.
+    printed: Option<(&'a str, Vec<Node<'a>>)>,
+    /// The outermost function that is open, and the place of its first member.
+    function: Option<(&'a str, usize)>,
+    names: Names<'a>,
+    returned: HashSet<&'a str>,
+    last_return: Option<Cell<'a>>,
+    /// The variable in each place of the last `return`.
+    result: Vec<Option<&'a str>>,
     /// The first code that is not known to be harmless.
     code: Option<Cell<'a>>,
-    notes: Vec<String>,
-    values: Tally,
-}
-
-/// A statement, parted at its last `=` or `:`.
-struct Parts<'a, 'c> {
-    /// Without any annotation. It is empty if the statement is only a value.
-    target: Span<'a, 'c>,
-    is_assignment: bool,
-    value: Span<'a, 'c>,
-}
-
-impl<'a, 'c> Parts<'a, 'c> {
-    fn of(mut value: Span<'a, 'c>) -> Self {
-        let code = value.code;
-        let compares = |at: usize| {
-            code[..at].ends_with(['=', '<', '>', '!']) || code[at + 1..].starts_with('=')
-        };
-        let mark = value.outermost(b"=:").filter(|&at| !compares(at)).last();
-        // `print("Centers", centers)` puts only a blank after its label.
-        let is_label = |label: &&str| {
-            label
-                .chars()
-                .all(|symbol| symbol.is_alphanumeric() || " _".contains(symbol))
-        };
-        let label = code
-            .split_once(" [")
-            .map(|(label, _)| label)
-            .filter(is_label);
-        let mut target = value.take(mark.or(label.map(str::len)).unwrap_or(0));
-        let is_assignment = mark.is_some() && value.take(1).code == "=";
-        if let Some(colon) = target.outermost(b":").next().filter(|_| is_assignment) {
-            // `radii: list = ...` names its value on the left, and `Best: radii = ...` on the right.
-            let left = target.take(colon);
-            target.take(1);
-            if Key::of(target.code).role.is_none() {
-                target = left;
-            }
-        }
-        Self {
-            target: target.trimmed(),
-            is_assignment,
-            value: value.trimmed(),
-        }
-    }
-
-    /// Whether the statement updates a variable, or assigns to one of its items or attributes.
-    fn changes_in_place(&self) -> bool {
-        let is_plain = |symbol: char| symbol.is_alphanumeric() || " _,()'".contains(symbol);
-        self.is_assignment && !self.target.code.chars().all(is_plain)
-    }
 }
 
 impl<'a> Script<'a> {
     /// The comments that head a file may state its container.
-    fn read_comment(
-        &mut self,
-        comment: Cell<'a>,
-        heading_lines: u32,
-        is_within_brackets: bool,
-    ) -> Result<()> {
-        self.values.add(1)?;
-        let Cell { text, line } = comment;
-        if is_within_brackets && text.starts_with(['[', '(', '{']) && could_be_row(&text) {
-            self.notes.push(format!(
-                "line {line} is a comment, and was not read as a circle"
-            ));
-        }
-        let facts = (line <= heading_lines).then(|| facts_in(&text));
-        for (role, name, value) in facts.into_iter().flatten() {
-            let value = Cell::new(value.to_owned(), line);
-            if role.is_size() && value.is_numeric() {
-                self.variables.state(name.to_owned(), value);
+    fn read_heading(&mut self) -> Result<()> {
+        let is_heading = |line: &&str| line.trim().is_empty() || line.starts_with('#');
+        for (line, text) in (1..).zip(self.text.lines().take_while(is_heading)) {
+            for (role, name, value) in facts_in(text.trim_start_matches('#')) {
+                let value = Cell::new(value, line);
+                if role.is_size() && value.is_numeric() {
+                    self.members.push((name.into(), Node::Scalar(value)));
+                }
             }
+            limits::VALUES.admit(self.members.len())?;
         }
         Ok(())
     }
 
-    /// Gives the statement's code, unless that is harmless.
-    fn read(&mut self, statement: Span<'a, '_>, indent: usize) -> Result<Option<Cell<'a>>> {
-        let mut rest = statement;
-        // A parameter or an import would take the place of the data that has its name.
-        let hides_data = || names(statement.code).any(|name| self.variables.is_data(name));
-        let is_harmless = if is_preamble(statement) {
-            !hides_data()
-        } else if rest.eat("def ") {
-            let name = rest.take_until(|symbol| symbol == '(').trimmed().text;
-            let is_harmless = !hides_data() && only_observes(rest, &self.variables);
-            self.variables.define(name, indent);
-            is_harmless
-        } else if is_control(statement.code) {
-            self.keep_literals(statement, "");
-            false
-        } else if names(rest.code).next() == Some("return") && rest.eat("return") {
-            self.variables.last_return = Some(statement.cell());
-            self.read_return(rest.trimmed())
-        } else {
-            return self.read_value(statement);
+    /// The text from the first token to the last.
+    fn text_of(&self, code: &[Token]) -> &'a str {
+        let ends = code.first().zip(code.last());
+        ends.map_or("", |(first, last)| {
+            &self.text[first.start as usize..last.end()]
+        })
+    }
+
+    fn read(&mut self, statement: &[Token<'a>]) -> Result<()> {
+        let whole = Cell::new(self.text_of(statement), statement[0].line);
+        let is_harmless = match statement {
+            // An import or a parameter would take the place of the data that has its name.
+            _ if is_preamble(&whole.text) => !self.names.has_data(statement),
+            [def, name, signature @ ..] if def.is("def") => {
+                self.end_printed();
+                self.names.functions.insert(name.text);
+                self.function.get_or_insert((name.text, self.members.len()));
+                !self.names.has_data(statement) && self.names.only_observes(signature)
+            }
+            [first, value @ ..] if first.is("return") => {
+                self.last_return = Some(whole.clone());
+                self.read_return(value)
+            }
+            [first, ..] if is_control(first) => {
+                self.keep_lists(statement, "");
+                false
+            }
+            _ => self.read_value(statement, &whole)?,
         };
-        Ok((!is_harmless).then_some(statement.cell()))
+        if !is_harmless {
+            self.code.get_or_insert(whole);
+        }
+        Ok(())
     }
 
     /// Whether the function returns its values as they are written.
-    fn read_return(&mut self, mut value: Span<'a, '_>) -> bool {
-        let function = self.variables.function();
-        if let Ok(values) = self.parser(value).sequence() {
-            self.variables.assign(function, values);
-            self.variables.returned.insert(function.into());
-            return true;
+    fn read_return(&mut self, value: &[Token<'a>]) -> bool {
+        let function = self.function.map_or("return", |(name, _)| name);
+        self.result = items(value).map(literal::variable).collect();
+        self.returned
+            .extend(self.result.iter().flatten().chain([&function]));
+        if let Ok(values) = literal::values(value) {
+            self.assign(function, values);
+            return !narrows(value);
         }
-        if value.code.ends_with(')') && value.items().count() == 1 && value.eat("(") {
-            value = value.take(value.code.len() - 1);
-        }
-        for item in value.items() {
-            let name = self.parser(item).variable();
-            self.variables.returned.extend(name);
-        }
-        !self.keep_literals(value, function)
-            && only_observes(value, &self.variables)
-            && !derives(value.code)
+        !self.keep_lists(value, function)
+            && self.names.only_observes(value)
+            && !items(value).any(derives)
+            && !narrows(value)
     }
 
-    /// Reads an assignment, a printed value, a call or prose.
-    fn read_value(&mut self, statement: Span<'a, '_>) -> Result<Option<Cell<'a>>> {
-        let parts = Parts::of(statement);
+    /// Reads an assignment, a printed value, a call or prose, and tells whether it is harmless.
+    fn read_value(&mut self, statement: &[Token<'a>], whole: &Cell<'a>) -> Result<bool> {
         let Parts {
             target,
             is_assignment,
             value,
-        } = parts;
-        let targets = target.items().map(|name| name.text);
-        let targets: Vec<_> = targets.take(COLUMNS.most).collect();
-        if parts.changes_in_place() || !only_observes(target, &self.variables) {
-            self.keep_literals(value, "");
-            self.variables.compute(&targets, statement.cell());
-            return Ok(Some(statement.cell()));
-        }
-        let stop = match self.parser(value).sequence() {
-            Ok(values) => {
-                match is_assignment {
-                    true => self.variables.unpack(&targets, target.text, values),
-                    false => self.variables.print(target.text, values),
+        } = Parts::of(statement);
+        let name = self.text_of(target);
+        let targets: Vec<_> = items(target).map(|target| self.text_of(target)).collect();
+        let is_plain = |token: &Token| {
+            (token.kind == Kind::Word && !token.text.contains('.'))
+                || token.text.starts_with([',', '('])
+        };
+        let binds_names =
+            (!is_assignment || target.iter().all(is_plain)) && self.names.only_observes(target);
+        let stop = match literal::values(value) {
+            Ok(values) if binds_names => {
+                if !is_assignment {
+                    self.print(name, values);
+                } else if targets.len() == values.len() {
+                    targets
+                        .iter()
+                        .zip(values)
+                        .for_each(|(name, value)| self.assign(name, vec![value]));
+                } else {
+                    self.assign(name, values);
                 }
-                return Ok(None);
+                return Ok(!is_assignment || !narrows(value));
             }
+            Ok(_) => whole.clone(),
             Err(stop) => stop,
         };
-        if self.code.is_none() && starts_with_ellipsis(stop.text.trim_start_matches(['#', '/'])) {
+        if self.code.is_none()
+            && !stop.text.starts_with(char::is_alphabetic)
+            && !stop.text.ends_with(['"', '\''])
+            && tells_of_omission(&stop.text)
+        {
             refuse!(at stop.line, "{CUT_SHORT}");
         }
-        if is_assignment || value.code.starts_with(char::is_numeric) {
-            self.variables.compute(&targets, value.cell());
+        // A side that is computed must not pass for 1.
+        let first_word = if is_assignment {
+            &targets[..]
+        } else {
+            &[statement[0].text]
+        };
+        if is_assignment
+            || statement
+                .iter()
+                .any(|mark| mark.kind == Kind::Mark && mark.text.contains(['=', ':']))
+        {
+            let sizes = first_word
+                .iter()
+                .filter(|name| Key::of(name).role.is_some_and(Role::is_size));
+            self.members
+                .extend(sizes.map(|&name| (name.into(), Node::Scalar(whole.clone()))));
         }
-        let name = if is_assignment { target.text } else { "" };
-        if self.keep_literals(value, name) || !only_observes(value, &self.variables) {
-            let is_far_in = statement.text.len() - stop.text.len() > FAR_IN;
-            return Ok(Some(if is_far_in { stop } else { statement.cell() }));
+        let has_lists = self.keep_lists(
+            value,
+            if is_assignment && binds_names {
+                name
+            } else {
+                ""
+            },
+        );
+        if has_lists || !binds_names || !self.names.only_observes(value) {
+            return Ok(false);
         }
         if is_assignment {
-            return Ok((!self.keeps_data(&targets, value)).then_some(statement.cell()));
+            return Ok(!narrows(value) && self.keeps_data(&targets, value));
         }
-        if self.code.is_none() && !value.code.starts_with("print") && could_be_row(statement.code) {
-            return refuse_row(statement.text, statement.line);
+        if self.code.is_none()
+            && !statement[0].is("print")
+            && !statement[0].is("assert")
+            && statement[0].kind != Kind::Quoted
+            && could_be_row(&whole.text)
+        {
+            return refuse_row(&whole.text, whole.line);
         }
-        Ok(None)
+        Ok(true)
     }
 
     /// Whether assigning `value`, which only observes, leaves every circle as it was written.
-    fn keeps_data(&mut self, targets: &[&str], value: Span<'a, '_>) -> bool {
-        let is_itself = self
-            .parser(value)
-            .variable()
-            .is_some_and(|name| targets == [&name]);
-        let called = value.code.strip_suffix("()").unwrap_or_default();
-        let is_result = self.variables.is_function(called);
-        let is_free = |name: &&str| {
-            !self.variables.is_data(name) || (is_result && !self.variables.is_set_here(name))
+    fn keeps_data(&self, targets: &[&str], value: &[Token<'a>]) -> bool {
+        let is_call = matches!(value, [name, _] if self.names.functions.contains(name.text));
+        let given = if is_call {
+            &self.result[..]
+        } else {
+            &[literal::variable(value)]
         };
-        is_itself || (!derives(value.code) && targets.iter().all(is_free))
+        let is_kept = |(at, &name): (usize, &&str)| {
+            !self.names.data.contains(name) || given.get(at) == Some(&Some(name))
+        };
+        !derives(value) && targets.iter().enumerate().all(is_kept)
     }
 
     /// Keeps the lists that are written out within some code, and tells whether there are any.
-    fn keep_literals(&mut self, mut rest: Span<'a, '_>, name: &'a str) -> bool {
-        let (line, mut found) = (rest.line, Vec::new());
+    fn keep_lists(&mut self, code: &[Token<'a>], name: &'a str) -> bool {
+        let mut found = Vec::new();
+        literal::lists_within(code, &mut found);
         // Prose has intervals, such as [0, 1].
-        let shortest = if name.is_empty() { 3 } else { 1 };
-        let is_data = |list: &Node| list.flat().is_none_or(|cells| cells.len() >= shortest);
-        while let Some(at) = rest.code.find('[') {
-            let before = rest.take(at).code;
-            let is_index = before.ends_with(|last| is_name_part(last) || "])".contains(last));
-            let mut parser = self.parser(rest);
-            match parser
-                .value()
-                .ok()
-                .filter(|list| !is_index && is_data(list))
-            {
-                Some(list) => {
-                    rest = parser.rest;
-                    found.push(list);
-                }
-                None => _ = rest.take(1),
-            }
-        }
+        found.retain(|list| !name.is_empty() || list.flat().is_none_or(|cells| cells.len() > 2));
         let has_any = !found.is_empty();
-        match name {
-            "" => self.variables.assign(format!("line {line}"), found),
-            name => self.variables.assign(name, found),
+        if !name.is_empty() {
+            self.assign(name, found);
+        } else if let Some(lists) = Node::tuple(found) {
+            self.members
+                .push((format!("line {}", code[0].line).into(), lists));
         }
         has_any
     }
 
-    fn parser<'c>(&mut self, span: Span<'a, 'c>) -> Parser<'a, 'c, '_> {
-        Parser::new(span, &mut self.values)
+    fn assign(&mut self, name: &'a str, values: Vec<Node<'a>>) {
+        self.end_printed();
+        let Some(value) = Node::tuple(values) else {
+            return;
+        };
+        if value.scalar().is_none() || Key::of(name).is_part_of_circle() {
+            self.names.data.insert(name);
+        }
+        self.members.push((name.into(), value));
+    }
+
+    /// Takes a printed line. Values of one shape that follow a label are one list.
+    fn print(&mut self, label: &'a str, mut values: Vec<Node<'a>>) {
+        if values.iter().all(|value| value.scalar().is_some()) {
+            values = Vec::from_iter(Node::tuple(values));
+        }
+        let length = |value: &Node| value.cells().map(|row| row.len());
+        let runs_on = |earlier: &[Node]| {
+            let ends = earlier.last().zip(values.first());
+            ends.is_none_or(|(last, next)| length(last).is_some() && length(last) == length(next))
+        };
+        match &mut self.printed {
+            Some((_, earlier)) if label.is_empty() && runs_on(earlier) => earlier.extend(values),
+            _ => {
+                self.end_printed();
+                match label {
+                    "" => self
+                        .unnamed
+                        .extend(values.into_iter().filter(|value| value.scalar().is_none())),
+                    _ => self.printed = Some((label, values)),
+                }
+            }
+        }
+    }
+
+    fn end_printed(&mut self) {
+        if let Some((label, values)) = self.printed.take() {
+            self.assign(label, values);
+        }
+    }
+
+    fn end_function(&mut self) {
+        if let Some((name, start)) = self.function.take() {
+            self.end_printed();
+            let members = self.members.split_off(start);
+            self.members.push((name.into(), Node::Map(members, 0)));
+        }
     }
 }

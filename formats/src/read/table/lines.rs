@@ -2,7 +2,7 @@
 
 use super::cells::{SEPARATORS, best_split, count_numeric, split};
 use super::labelled;
-use crate::read::cell::{Cell, is_ellipsis, is_numeric, starts_with_ellipsis};
+use crate::read::cell::{Cell, is_ellipsis, is_numeric, tells_of_omission};
 use crate::read::error::{CUT_SHORT, Result, refuse};
 use crate::read::keys::{Key, Role};
 use crate::read::limits::{self, Tally};
@@ -140,7 +140,10 @@ impl Line<'_> {
     fn is_ellipsis(&self) -> bool {
         match self {
             Self::Row(row) => row.cells.iter().any(|cell| is_ellipsis(&cell.text)),
-            Self::Text(text) => starts_with_ellipsis(text.text),
+            Self::Text(text) => {
+                !text.text.trim_start().starts_with(char::is_alphabetic)
+                    && tells_of_omission(text.text)
+            }
             Self::Blank => false,
         }
     }
