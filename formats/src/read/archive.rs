@@ -7,7 +7,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use rawzip::{CompressionMethod, ZipArchive, ZipSliceEntry};
 
 use super::error::{ReadError, Result, refuse, shown};
-use super::keys::Key;
+use super::keys::{Key, Role};
 use super::limits::{MAX_BYTES, Tally};
 use super::tree::{Document, Node};
 use super::{Options, numpy};
@@ -28,21 +28,18 @@ pub(super) fn parse(bytes: &[u8], options: &Options) -> Result<Document<'static>
         };
         let entry = archive.get_entry(header.wayfinder()).or_else(damaged)?;
         let file = unpack(&entry, header.compression_method(), &mut room)?;
-        // Texts and flags may stand beside the circles. A pickle may hold the circles themselves.
-        let is_needed = |is_pickle| {
-            Key::of(name).role.is_some()
-                || options
-                    .name
-                    .as_ref()
-                    .map_or(is_pickle, |chosen| chosen == name)
-        };
+        let is_chosen = options.name.as_ref().map(|chosen| chosen == name);
         match numpy::take_array(&mut &file[..], &mut values)? {
             Ok(array) => members.push((name.to_owned().into(), array)),
-            Err(unread) if is_needed(unread == numpy::PICKLE) => {
+            // Texts and flags may stand beside the circles. Anything else may be the circles.
+            Err(unread)
+                if Key::of(name).role.is_some_and(|role| role != Role::Name)
+                    || is_chosen.unwrap_or(unread != numpy::NO_NUMBERS) =>
+            {
                 refuse!("`{}` {unread}", shown(name))
             }
             Err(_) => notes.push(format!(
-                "`{}` holds no numbers, and was not read",
+                "`{}` holds no plain numbers, and was not read",
                 shown(name)
             )),
         }

@@ -65,10 +65,25 @@ pub(super) fn is_ellipsis(text: &str) -> bool {
 
 /// Whether a line or comment among the circles says that some were left out.
 pub(super) fn tells_of_omission(text: &str) -> bool {
-    let marks = ["...", "…", ". . .", "omitted", "truncated"];
+    let marks = ["...", "…", "etc.", "omitted", "truncated"];
     let mut words = text.split(|symbol: char| symbol.is_whitespace() || ",;|&".contains(symbol));
-    marks.iter().any(|mark| text.contains(mark))
-        || words.find(|word| !word.is_empty()).is_some_and(is_ellipsis)
+    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
+    let counts_more = |(before, _): (&str, _)| before.ends_with(char::is_numeric);
+    first == "."
+        || is_ellipsis(first)
+        || marks.iter().any(|mark| text.contains(mark))
+        || text.split_once(" more").is_some_and(counts_more)
+}
+
+/// Whether `text` is what a spreadsheet or a program writes for a number that it could not get.
+pub(super) fn is_failure(text: &str) -> bool {
+    // Errors such as `#N/A` are in capitals in every language.
+    let is_error = text.strip_prefix('#').is_some_and(|name| {
+        !name.is_empty()
+            && !name.contains(char::is_lowercase)
+            && !name.starts_with(char::is_numeric)
+    });
+    is_error || text.starts_with("Err:") || ["NA", "N/A", "NaN", "nan", "inf"].contains(&text)
 }
 
 /// Turns a decimal comma into a point.

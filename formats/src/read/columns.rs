@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::cell::Cell;
 use super::draft::Draft;
 use super::error::{Result, refuse, shown};
-use super::keys::{Key, Role, locate, position};
+use super::keys::{Key, Role, locate};
 use super::limits;
 
 const NAME_THEM: &str = "name the columns with --columns, as in --columns _,x,y,r";
@@ -57,11 +57,6 @@ pub(super) fn draft<'a>(
     titles: Option<&Titles>,
     chosen: Option<Columns>,
 ) -> Result<(Draft<'a>, [usize; 3])> {
-    let filled = |row: &[Cell]| {
-        row.iter()
-            .rposition(|cell| !cell.text.is_empty())
-            .map_or(0, |last| last + 1)
-    };
     let line_of = |row: &[Cell]| row.first().map_or(0, |cell| cell.line);
     let first = &rows[0];
     if let Some(at) = rows
@@ -89,28 +84,18 @@ pub(super) fn draft<'a>(
     };
     let mut draft = Draft::new(rows.iter().map(pick).collect());
     if let Some(titles) = titles.filter(|titles| titles.are_aligned) {
-        read_sizes(rows, titles, &mut draft);
+        for row in rows {
+            draft.state_sizes(&titles.keys, row.iter().map(Some));
+        }
     }
     Ok((draft, places))
 }
 
-/// Takes the container from the columns that repeat it.
-fn read_sizes<'a>(rows: &[Vec<Cell<'a>>], titles: &Titles, draft: &mut Draft<'a>) {
-    for role in [Role::Width, Role::Height, Role::Perimeter] {
-        let Some(column) = position(&titles.keys, role, "") else {
-            continue;
-        };
-        // A rectangle around a circle has a perimeter of 8 r or more. The circle's own is 2 pi r.
-        let is_circles_own =
-            |cell: &Cell| role == Role::Perimeter && cell.float() < 7.0 * draft.rows[0][2].float();
-        if rows[0].get(column).is_some_and(is_circles_own) {
-            continue;
-        }
-        let cells = rows.iter().filter_map(|row| row.get(column));
-        for cell in cells.filter(|cell| !cell.text.is_empty()) {
-            draft.facts.state(role, "", cell.clone());
-        }
-    }
+/// A row's length, without the empty cells at its end.
+pub(super) fn filled(row: &[Cell]) -> usize {
+    row.iter()
+        .rposition(|cell| !cell.text.is_empty())
+        .map_or(0, |last| last + 1)
 }
 
 /// A circle from each column, if the rows are labelled x, y and r, or are three and too long.
@@ -118,41 +103,25 @@ fn by_columns<'a>(rows: &[Vec<Cell<'a>>]) -> Result<Option<Draft<'a>>> {
     if rows.len() > limits::COLUMNS.most {
         return Ok(None);
     }
-    let column = |at: usize| {
-        Vec::from_iter(
-            rows.iter()
-                .map(|row| row.get(at).cloned().unwrap_or(Cell::new("", 0))),
-        )
-    };
+    let cell = |row: &Vec<Cell<'a>>, at: usize| row.get(at).cloned().unwrap_or(Cell::new("", 0));
+    let column = |at| Vec::from_iter(rows.iter().map(|row| cell(row, at)));
     let mut columns: Vec<_> = (0..rows[0].len()).map(column).collect();
-    columns.retain(|column| column.iter().any(|cell| !cell.text.is_empty()));
+    columns.retain(|column| filled(column) > 0);
     limits::CIRCLES.admit(columns.len().saturating_sub(1))?;
     let are_labels = |column: &Vec<Cell>| {
-        let has = |role| {
+        let has = |role: &&Role| {
             column
                 .iter()
-                .any(|cell| !cell.is_numeric() && Key::of(&cell.text).is(role))
+                .any(|cell| !cell.is_numeric() && Key::of(&cell.text).is(**role))
         };
-        [Role::X, Role::Y, Role::Radius]
-            .into_iter()
-            .filter(|&role| has(role))
-            .count()
-            > 1
+        columns.len() > 1 && [Role::X, Role::Y, Role::Radius].iter().filter(has).count() > 1
     };
-    if let Some(at) = columns
-        .iter()
-        .position(are_labels)
-        .filter(|_| columns.len() > 1)
-    {
+    if let Some(at) = columns.iter().position(are_labels) {
         // Whatever stands before the labels is an index, unless they come last.
-        let circles = if at + 1 < columns.len() {
-            &columns[at + 1..]
-        } else {
-            &columns[..at]
-        };
-        return Ok(Some(
-            draft(circles, Some(&Titles::of(&columns[at])), None)?.0,
-        ));
+        let (before, after) = (&columns[..at], &columns[at + 1..]);
+        let circles = if after.is_empty() { before } else { after };
+        let (draft, _) = draft(circles, Some(&Titles::of(&columns[at])), None)?;
+        return Ok(Some(draft));
     }
     if rows.len() != 3 || columns.len() < 5 || !rows.iter().flatten().all(Cell::is_numeric) {
         return Ok(None);

@@ -6,9 +6,9 @@ use num_traits::{One, Signed};
 
 use super::cell::Cell;
 use super::error::{Result, refuse, shown};
-use super::facts::Facts;
+use super::facts::{Fact, Facts};
 use super::frame::{Frame, Sketch};
-use super::keys::Role;
+use super::keys::{Key, Role};
 use super::limits::Tally;
 use super::{Claim, DecidedBy, Entry, Options};
 
@@ -34,6 +34,32 @@ impl<'a> Draft<'a> {
             rows,
             ..Self::default()
         }
+    }
+
+    /// Takes the container from a circle that repeats it, in cells that the `keys` name.
+    pub fn state_sizes<'c>(
+        &mut self,
+        keys: &[Key],
+        cells: impl Iterator<Item = Option<&'c Cell<'a>>>,
+    ) where
+        'a: 'c,
+    {
+        for (key, cell) in keys.iter().zip(cells) {
+            if let (Some(role), Some(cell)) = (key.role, cell)
+                && role.is_size()
+                && key.tag.is_empty()
+                && !cell.text.is_empty()
+            {
+                self.facts.state(role, "", cell.clone());
+            }
+        }
+    }
+
+    pub fn note_unread(&mut self, text: &str, line: u32) {
+        self.notes.push(format!(
+            "line {line}, `{}`, was not read as a circle",
+            shown(text)
+        ));
     }
 
     /// The draft is the `number`th of `count` in its file.
@@ -79,11 +105,19 @@ impl<'a> Draft<'a> {
     /// Options override the file. In either, a perimeter overrides the sides, which then only tell
     /// the shape that the author reached.
     fn container(&mut self, options: &Options) -> Result<(Container, DecidedBy)> {
-        let states = |role| self.facts.get(role).is_some();
-        let (has_sides, has_perimeter) = (
-            states(Role::Width) || states(Role::Height),
-            states(Role::Perimeter),
-        );
+        let has_sides = self
+            .facts
+            .get(Role::Width)
+            .or(self.facts.get(Role::Height))
+            .is_some();
+        // A rectangle around a circle has a perimeter of 8 r or more. A column may give its own.
+        let is_circles_own = |fact: &Fact| {
+            fact.name.is_empty() && fact.value.float() < 7.0 * self.rows[0][2].float()
+        };
+        let has_perimeter = self
+            .facts
+            .get(Role::Perimeter)
+            .is_some_and(|fact| !is_circles_own(fact));
         let chooses_sides = options.width.is_some() || options.height.is_some();
         if options.perimeter.is_some() || (has_perimeter && !chooses_sides) {
             if has_sides {

@@ -20,10 +20,6 @@ pub(super) struct Fact<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn get(&self, role: Role) -> Option<&Fact<'a>> {
         self.0.iter().find(|fact| fact.role == role)
     }
@@ -54,13 +50,10 @@ impl<'a> Facts<'a> {
             });
         };
         if role.is_size() {
-            let differs = || {
-                value.text != kept.value.text && value.number("").ok() != kept.value.number("").ok()
-            };
-            kept.rival = kept
-                .rival
-                .take()
-                .or_else(|| differs().then(|| value.clone()));
+            let is_open = kept.rival.is_none() && value.text != kept.value.text;
+            if is_open && value.number("").ok() != kept.value.number("").ok() {
+                kept.rival = Some(value);
+            }
         } else if role != Role::Claim || value.text.len() > kept.value.text.len() {
             // Of several claims, the one with the most digits is compared.
             (kept.name, kept.value) = (shown(name), value);

@@ -12,6 +12,7 @@ use super::error::{Result, refuse};
 const FAR_OUTSIDE: f64 = 1e-3;
 /// One circle that reaches this share of a side past a wall is no slip of a search.
 const BEYOND_A_SLIP: f64 = 0.1;
+const FRAMES: [Frame; 2] = [Frame::Corner, Frame::Centred];
 
 /// The place of the origin in the rectangle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,10 +59,7 @@ impl Sketch {
 
     /// The frame that the coordinates point to.
     pub fn frame(&self, usually_centred: bool, doubts: &mut Vec<String>) -> Result<Frame> {
-        let [corner, centred] = [Frame::Corner, Frame::Centred].map(|frame| {
-            let is_outside = |circle: &&[f64; 3]| self.is_far_outside(circle, frame);
-            self.circles.iter().filter(is_outside).count()
-        });
+        let [corner, centred] = FRAMES.map(|frame| self.count_outside(frame, |circle| circle));
         let coordinates = self.circles.iter().flat_map(|&[x, y, _]| [x, y]);
         let least = coordinates.fold(f64::INFINITY, f64::min);
         if least < 0.0 {
@@ -99,60 +97,40 @@ impl Sketch {
         name: Option<&str>,
         doubts: &mut Vec<String>,
     ) -> Result<()> {
-        if !self
-            .circles
-            .iter()
-            .any(|circle| self.is_far_outside(circle, frame))
-        {
+        if self.count_outside(frame, |circle| circle) == 0 {
             return Ok(());
         }
-        let [across, up] = [0, 1].map(|axis| self.span(axis));
-        let [width, height] = [across, up].map(|[low, high]| high - low);
-        let reach = |[low, high]: [f64; 2]| match frame {
+        let spans = [0, 1].map(|axis| self.span(axis));
+        let [width, height] = spans.map(|[low, high]| high - low);
+        let needed = spans.map(|[low, high]| match frame {
             Frame::Corner => high,
             Frame::Centred => 2.0 * high.max(-low),
-        };
-        let needed = [across, up].map(reach);
+        });
         let near = |a: f64, b: f64| (a - b).abs() <= FAR_OUTSIDE * width.max(height);
-
-        let fills_perimeter = self.circles.len() > 1
-            && (width + height - 2.0).abs() < 1e-5
-            && width.min(height) < 1.0;
+        let is_several = self.circles.len() > 1;
+        let has_other_wall = |axis: usize| {
+            let touches = |circle: &&[f64; 3]| near(circle[axis] + circle[2], spans[axis][1]);
+            let excess = needed[axis] - 1.0;
+            let is_no_slip = excess > BEYOND_A_SLIP && (frame == Frame::Corner || is_several);
+            is_no_slip || (excess > FAR_OUTSIDE && self.circles.iter().filter(touches).count() > 1)
+        };
         let is_anchored = near(needed[0], width) && near(needed[1], height);
-        let has_other_wall = [(0, across[1]), (1, up[1])]
-            .into_iter()
-            .any(|(axis, wall)| {
-                let touching = self
-                    .circles
-                    .iter()
-                    .filter(|circle| near(circle[axis] + circle[2], wall));
-                let excess = needed[axis] - 1.0;
-                excess > FAR_OUTSIDE
-                    && (touching.count() > 1
-                        || (excess > BEYOND_A_SLIP
-                            && (frame == Frame::Corner || self.circles.len() > 1)))
-            });
-        let outside = self
-            .circles
-            .iter()
-            .filter(|&&[x, y, _]| self.is_far_outside(&[x, y, 0.0], frame));
-        let is_elsewhere = outside.count() > (self.circles.len() / 2).max(1);
+        let centres_outside = self.count_outside(frame, |[x, y, _]| [x, y, 0.0]);
+        let is_elsewhere = centres_outside > (self.circles.len() / 2).max(1);
 
         let [across, up] = needed.map(|length| length as f32);
-        let circles = name.map_or("its circles".into(), |name| {
-            format!("the circles in `{name}`")
-        });
-        let need =
-            format!("the file states no rectangle, and {circles} need about {across} x {up}");
-        if fills_perimeter {
+        let within = name.map(|name| format!(" in `{name}`")).unwrap_or_default();
+        let need = format!(
+            "the file states no rectangle, and the circles{within} need about {across} x {up}"
+        );
+        let refusal = format!("{need}, so they were not judged in the unit square");
+        if is_several && (width + height - 2.0).abs() < 1e-5 && width.min(height) < 1.0 {
             refuse!(
-                "{need}, so they were not judged in the unit square; their box has perimeter 4, so use --perimeter 4, or else --width and --height"
+                "{refusal}; their box has perimeter 4, so use --perimeter 4, or else --width and --height"
             );
         }
-        if (is_anchored && has_other_wall) || is_elsewhere {
-            refuse!(
-                "{need}, so they were not judged in the unit square; give --width and --height, or --perimeter"
-            );
+        if is_elsewhere || (is_anchored && (0..2).any(has_other_wall)) {
+            refuse!("{refusal}; give --width and --height, or --perimeter");
         }
         if needed.iter().any(|&length| length > 1.0 + FAR_OUTSIDE) {
             doubts.push(format!("{need}; --width and --height give one"));
@@ -162,37 +140,34 @@ impl Sketch {
 
     /// A hint, if circles lie far outside, and would not with the radius in the first column.
     pub fn radius_first(&self) -> Option<String> {
-        let fits = |[x, y, r]: [usize; 3]| {
-            let is_inside = |circle: &[f64; 3], frame| {
-                circle[r] > 0.0 && !self.is_far_outside(&[circle[x], circle[y], circle[r]], frame)
-            };
-            let holds_all = |frame| self.circles.iter().all(|circle| is_inside(circle, frame));
-            holds_all(Frame::Corner) || holds_all(Frame::Centred)
+        let fits = |order: fn([f64; 3]) -> [f64; 3]| {
+            self.circles.iter().all(|&circle| order(circle)[2] > 0.0)
+                && FRAMES
+                    .iter()
+                    .any(|&frame| self.count_outside(frame, order) == 0)
         };
         let hint = "the circles would lie inside if the radius came first; if it does, use --columns r,x,y";
-        (!fits([0, 1, 2]) && fits([1, 2, 0])).then(|| hint.into())
+        (!fits(|circle| circle) && fits(|[r, x, y]| [x, y, r])).then(|| hint.into())
     }
 
     /// The least and greatest coordinate that a circle reaches.
     fn span(&self, axis: usize) -> [f64; 2] {
-        let widen = |[low, high]: [f64; 2], circle: &[f64; 3]| {
-            [
-                low.min(circle[axis] - circle[2]),
-                high.max(circle[axis] + circle[2]),
-            ]
-        };
-        self.circles
-            .iter()
-            .fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+        let mut span = [f64::INFINITY, f64::NEG_INFINITY];
+        for circle in &self.circles {
+            span[0] = span[0].min(circle[axis] - circle[2]);
+            span[1] = span[1].max(circle[axis] + circle[2]);
+        }
+        span
     }
 
-    fn is_far_outside(&self, circle: &[f64; 3], frame: Frame) -> bool {
-        (0..2).any(|axis| {
-            let middle = match frame {
-                Frame::Corner => self.sides[axis] / 2.0,
-                Frame::Centred => 0.0,
-            };
-            (circle[axis] - middle).abs() + circle[2] > self.sides[axis] * (0.5 + FAR_OUTSIDE)
-        })
+    /// How many circles lie far outside, once each is `read` in some way.
+    fn count_outside(&self, frame: Frame, read: fn([f64; 3]) -> [f64; 3]) -> usize {
+        let middle = if frame == Frame::Corner { 0.5 } else { 0.0 };
+        let is_outside = |circle: &[f64; 3]| {
+            let reach = |axis: usize| (circle[axis] - middle * self.sides[axis]).abs() + circle[2];
+            (0..2).any(|axis| reach(axis) > self.sides[axis] * (0.5 + FAR_OUTSIDE))
+        };
+        let circles = self.circles.iter().copied();
+        circles.map(read).filter(is_outside).count()
     }
 }

@@ -3,7 +3,7 @@
 /// A longer name is prose.
 const LONGEST: usize = 80;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Role {
     Claim,
     Width,
@@ -21,10 +21,9 @@ pub(super) enum Role {
     Side,
     /// The order of the numbers in each row.
     Columns,
-    /// `[width, height]`, or an object with both.
-    Container,
     Name,
-    /// An object whose facts are its parent's, as in `"problem": {"width": 2}`.
+    /// An object whose facts are its parent's, as in `"problem": {"width": 2}`, or a list of the
+    /// two sides.
     Details,
 }
 
@@ -38,73 +37,57 @@ impl Role {
     }
 }
 
-/// Words that give a role wherever they stand in a name. The first row that matches wins.
-const ROLE_WORDS: &[(Role, &[&str])] = &[
-    (Role::Claim, &["sum", "sumradii", "total"]),
-    (Role::Width, &["width", "w"]),
-    (Role::Height, &["height", "h"]),
-    (Role::Perimeter, &["perimeter"]),
-    (Role::X, &["x", "xs", "cx", "xc"]),
-    (Role::Y, &["y", "ys", "cy", "yc"]),
-    (Role::Radius, &["r", "rs", "rad", "radius", "radii"]),
-    (Role::Centres, CENTRES),
-    (Role::Circles, &["circles"]),
-];
-/// Names that give a role only as a whole.
-const ROLE_NAMES: &[(Role, &[&str])] = &[
-    (
-        Role::Count,
-        &["n", "n circles", "num circles", "number of circles"],
-    ),
-    (Role::Claim, &["score", "best score", "objective"]),
-    (Role::Perimeter, &["max perimeter", "perimeter limit"]),
-    (Role::Frame, &["frame", "origin"]),
-    (Role::Name, &["name", "label", "title"]),
-    (Role::Side, &["side", "side length", "square side"]),
-    (Role::Columns, &["columns", "fields", "format", "order"]),
-    (Role::Container, CONTAINERS),
-    (
-        Role::Details,
-        &[
-            "instance", "problem", "meta", "metadata", "metrics", "params",
-        ],
-    ),
-];
-const CENTRES: &[&str] = &["center", "centers", "centre", "centres"];
-const CONTAINERS: &[&str] = &["container", "rectangle", "rect", "box"];
-const FILLERS: &[&str] = &[
-    "of",
-    "the",
-    "i",
-    "circle",
-    "circles",
-    "coord",
-    "coords",
-    "coordinate",
-    "coordinates",
-    "pos",
-    "position",
-    "list",
-    "array",
-    "values",
-];
-/// A sum with one of these words is not a claim about the packing beside it.
-const OTHER_SUMS: &[&str] = &[
-    "known",
-    "previous",
-    "ref",
-    "reference",
-    "record",
-    "target",
-    "baseline",
-    "time",
-    "seconds",
-    "area",
-    "iterations",
-    "overlap",
-    "violation",
-    "contacts",
-];
+/// The role that a word gives wherever it stands in a name. Of several, the least wins.
+fn role_of_word(word: &str) -> Option<Role> {
+    Some(match word {
+        "sum" | "sumradii" | "total" => Role::Claim,
+        "width" | "w" => Role::Width,
+        "height" | "h" => Role::Height,
+        "perimeter" => Role::Perimeter,
+        "x" | "xs" | "cx" | "xc" => Role::X,
+        "y" | "ys" | "cy" | "yc" => Role::Y,
+        "r" | "rs" | "rad" | "radius" | "radii" => Role::Radius,
+        "center" | "centers" | "centre" | "centres" => Role::Centres,
+        "circles" => Role::Circles,
+        _ => return None,
+    })
+}
+
+/// The role that a name gives only as a whole.
+fn role_of_name(name: &str) -> Option<Role> {
+    Some(match name {
+        "n" | "n circles" | "num circles" | "number of circles" => Role::Count,
+        "score" | "best score" | "objective" => Role::Claim,
+        "max perimeter" | "perimeter limit" => Role::Perimeter,
+        "frame" | "origin" => Role::Frame,
+        "name" | "label" | "title" => Role::Name,
+        "side" | "side length" | "square side" | "square size" | "box size" => Role::Side,
+        "columns" | "fields" | "format" | "order" => Role::Columns,
+        "container" | "rectangle" | "rect" | "box" => Role::Details,
+        "instance" | "problem" | "meta" | "metadata" | "metrics" => Role::Details,
+        "params" | "parameters" | "config" | "settings" => Role::Details,
+        _ => return None,
+    })
+}
+
+fn is_filler(word: &str) -> bool {
+    matches!(
+        word,
+        "of" | "the" | "i" | "circle" | "list" | "array" | "values"
+    ) || matches!(
+        word,
+        "container" | "rectangle" | "rect" | "box" | "pos" | "position"
+    ) || word.starts_with("coord")
+}
+
+/// A sum with such a word is not a claim about the packing beside it.
+fn names_other_sum(word: &str) -> bool {
+    matches!(
+        word,
+        "known" | "previous" | "ref" | "reference" | "record" | "target" | "baseline"
+    ) || matches!(word, "time" | "seconds" | "iterations")
+        || matches!(word, "area" | "overlap" | "violation" | "contacts")
+}
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Key {
@@ -118,29 +101,24 @@ impl Key {
         if name.len() > LONGEST {
             return Self::default();
         }
-        let words = words(name);
-        let whole_name = words.join(" ");
-        if let Some(&(role, _)) = ROLE_NAMES
-            .iter()
-            .find(|(_, names)| names.contains(&&*whole_name))
-        {
-            let (role, tag) = (Some(role), String::new());
-            return Self { role, tag };
+        let name = spaced(name);
+        if let role @ Some(_) = role_of_name(&name) {
+            return Self {
+                role,
+                ..Self::default()
+            };
         }
-        let has = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
-        let role = ROLE_WORDS.iter().find(|(_, any)| has(any));
-        let role = role.map(|&(role, _)| role);
-        let says_more = |word: &&str| {
-            let lists = ROLE_WORDS.iter().map(|&(_, list)| list);
-            !lists
-                .chain([CONTAINERS, FILLERS])
-                .any(|list| list.contains(word))
-        };
-        let tag: Vec<_> = words.iter().map(String::as_str).filter(says_more).collect();
-        Self {
-            role: role.filter(|&role| role != Role::Claim || !has(OTHER_SUMS)),
-            tag: tag.join(" "),
-        }
+        let words = name.split(' ');
+        let role = words.clone().filter_map(role_of_word).min();
+        let role = role.filter(|&role| role != Role::Claim || !words.clone().any(names_other_sum));
+        let others = words.filter(|word| role_of_word(word).is_none() && !is_filler(word));
+        let tag = others.collect::<Vec<_>>().join(" ");
+        Self { role, tag }
+    }
+
+    /// Whether the name adds at most a number to its role.
+    pub fn is_plain(&self) -> bool {
+        self.tag.chars().all(char::is_numeric)
     }
 
     pub fn is(&self, role: Role) -> bool {
@@ -166,22 +144,21 @@ impl Key {
 }
 
 /// The lower-case words and numbers of a name, without a unit in brackets after them.
-fn words(name: &str) -> Vec<String> {
+fn spaced(name: &str) -> String {
     let name = match name.split_once(['(', '[', '（']) {
         Some((before, _)) if before.contains(char::is_alphabetic) => before,
         _ => name,
     };
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
+    let (mut words, mut previous) = (String::with_capacity(name.len()), ' ');
     for symbol in name.chars() {
+        let continues = previous.is_alphanumeric()
+            && previous.is_numeric() == symbol.is_numeric()
+            && !(previous.is_lowercase() && symbol.is_uppercase());
         if symbol.is_alphanumeric() {
-            let continues = previous.is_alphanumeric()
-                && previous.is_numeric() == symbol.is_numeric()
-                && !(previous.is_lowercase() && symbol.is_uppercase());
-            match words.last_mut() {
-                Some(word) if continues => word.extend(symbol.to_lowercase()),
-                _ => words.push(symbol.to_lowercase().collect()),
+            if !continues && !words.is_empty() {
+                words.push(' ');
             }
+            words.extend(symbol.to_lowercase());
         }
         previous = symbol;
     }

@@ -124,20 +124,14 @@ pub fn read(source: impl Read, options: &Options) -> Result<Vec<Entry>> {
     if bytes.len() as u64 > MAX_BYTES {
         refuse!("it is larger than the limit of {} MiB", MAX_BYTES >> 20);
     }
-    if bytes.starts_with(numpy::MAGIC) {
-        return entries(
-            nested::drafts(numpy::parse(&bytes)?.into(), options)?,
-            options,
-        );
-    }
-    if bytes.starts_with(archive::MAGIC) {
-        return entries(
-            nested::drafts(archive::parse(&bytes, options)?, options)?,
-            options,
-        );
-    }
     if let [0x80, 2..=5, ..] = bytes[..] {
         refuse!("it {}", numpy::PICKLE);
+    }
+    if bytes.starts_with(numpy::MAGIC) {
+        return read_tree(numpy::parse(&bytes)?.into(), options);
+    }
+    if bytes.starts_with(archive::MAGIC) {
+        return read_tree(archive::parse(&bytes, options)?, options);
     }
     // A byte of another encoding, as in an author's name, becomes a mark that no number can hold.
     let (mut text, ..) = encoding_rs::UTF_8.decode(&bytes);
@@ -157,30 +151,27 @@ fn read_text(text: &str, options: &Options) -> Result<Vec<Entry>> {
         refuse!("it is empty");
     }
     if let Some(values) = json::parse(text)? {
-        return match Notebook::of(&values) {
-            Some(notebook) => {
-                read_script(&notebook.script, options).map_err(|error| notebook.locate(error))
-            }
-            None => entries(nested::drafts(values.into(), options)?, options),
+        let Some(notebook) = Notebook::of(&values) else {
+            return read_tree(values.into(), options);
         };
+        let entries = script::parse(&notebook.script).and_then(|code| read_tree(code, options));
+        return entries.map_err(|error| notebook.locate(error));
     }
     let drafts = if picture::is_svg(text) {
         vec![picture::draft(text)?]
     } else if table::is_table(text) && !script::has_code(text) {
         table::drafts(text, options)?
     } else {
-        return read_script(text, options);
+        return read_tree(script::parse(text)?, options);
     };
     if options.name.is_some() {
-        refuse!(
-            "it has no named values for --name to choose from; --pick chooses a packing by its number"
-        );
+        refuse!("it has no named values for --name; --pick chooses a packing by its number");
     }
     entries(drafts, options)
 }
 
-fn read_script(text: &str, options: &Options) -> Result<Vec<Entry>> {
-    entries(nested::drafts(script::parse(text)?, options)?, options)
+fn read_tree(document: tree::Document, options: &Options) -> Result<Vec<Entry>> {
+    entries(nested::drafts(document, options)?, options)
 }
 
 fn entries(drafts: Vec<Draft>, options: &Options) -> Result<Vec<Entry>> {

@@ -13,15 +13,8 @@ use super::script;
 use super::tree::Node;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+pub(super) const NO_NUMBERS: &str = "is empty or holds no numbers";
 pub(super) const PICKLE: &str = "is a Python pickle, which is never opened because opening one can run any code; save plain arrays of floats, as with np.savez(file, centers=centers, radii=radii)";
-
-struct Array<'a> {
-    /// Spells an item, given its bits.
-    spell: fn(u64) -> String,
-    size: usize,
-    big_endian: bool,
-    data: &'a [u8],
-}
 
 /// A list of the file's arrays: `np.save` may have been called on it twice, for centres and radii.
 pub(super) fn parse(mut bytes: &[u8]) -> Result<Node<'static>> {
@@ -57,12 +50,15 @@ pub(super) fn take_array(
         "f4" => (|bits| fraction(f32::from_bits(bits as u32).into()), 4),
         "i8" => (|bits| (bits as i64).to_string(), 8),
         "i4" => (|bits| (bits as i32).to_string(), 4),
+        unsigned @ ("u1" | "u2" | "u4" | "u8") => (
+            |bits| bits.to_string(),
+            usize::from(unsigned.as_bytes()[1] - b'0'),
+        ),
         "O" => return Ok(Err(PICKLE.into())),
+        other if other.starts_with(['U', 'S', 'b', 'M']) => return Ok(Err(NO_NUMBERS.into())),
         _ => {
-            return Ok(Err(format!(
-                "has the type `{}`; save it as float64",
-                shown(&kind)
-            )));
+            let kind = shown(&kind);
+            return Ok(Err(format!("has the type `{kind}`; save it as float64")));
         }
     };
     limits::NESTING.admit(shape.len())?;
@@ -72,7 +68,7 @@ pub(super) fn take_array(
         values.add(count.max(1))?;
     }
     if count == 0 {
-        return Ok(Err("is empty".into()));
+        return Ok(Err(NO_NUMBERS.into()));
     }
     let stride = |axis: usize| match fortran_order {
         true => shape[..axis].iter().product(),
@@ -81,14 +77,16 @@ pub(super) fn take_array(
     let axes: Vec<_> = (0..shape.len())
         .map(|axis| (shape[axis], stride(axis)))
         .collect();
-    let (big_endian, data) = (kind.starts_with('>'), take(bytes, count * size)?);
-    Ok(Ok(Array {
-        spell,
-        size,
-        big_endian,
-        data,
-    }
-    .node(&axes, 0)))
+    let data = take(bytes, count * size)?;
+    let item = |at: usize| {
+        let bytes = data[at * size..][..size].iter();
+        spell(if kind.starts_with('>') {
+            unsigned(bytes)
+        } else {
+            unsigned(bytes.rev())
+        })
+    };
+    Ok(Ok(node(&axes, 0, &item)))
 }
 
 fn take<'a>(bytes: &mut &'a [u8], length: usize) -> Result<&'a [u8]> {
@@ -102,20 +100,13 @@ fn unsigned<'a>(most_significant_first: impl Iterator<Item = &'a u8>) -> u64 {
     most_significant_first.fold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
-impl Array<'_> {
-    /// `axes` has each axis's length, and its stride in items.
-    fn node(&self, axes: &[(usize, usize)], start: usize) -> Node<'static> {
-        if let Some((&(length, stride), inner)) = axes.split_first() {
-            let item = |index| self.node(inner, start + index * stride);
-            return Node::List((0..length).map(item).collect(), 0);
-        }
-        let bytes = self.data[start * self.size..][..self.size].iter();
-        let bits = match self.big_endian {
-            true => unsigned(bytes),
-            false => unsigned(bytes.rev()),
-        };
-        Node::Scalar(Cell::new((self.spell)(bits), 0))
-    }
+/// `axes` has each axis's length, and its stride in items.
+fn node(axes: &[(usize, usize)], start: usize, item: &impl Fn(usize) -> String) -> Node<'static> {
+    let Some((&(length, stride), inner)) = axes.split_first() else {
+        return Node::Scalar(Cell::new(item(start), 0));
+    };
+    let items = (0..length).map(|index| node(inner, start + index * stride, item));
+    Node::List(items.collect(), 0)
 }
 
 /// The type, whether the order is Fortran's, and the shape.

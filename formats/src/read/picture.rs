@@ -35,7 +35,11 @@ pub(super) fn draft(text: &str) -> Result<Draft<'_>> {
             _ => {}
         }
     }
-    if draft.facts.is_empty() || draft.rows.is_empty() {
+    let size = draft
+        .facts
+        .get(Role::Width)
+        .or(draft.facts.get(Role::Perimeter));
+    if size.is_none() || draft.rows.is_empty() {
         refuse!("only an SVG that sumradii wrote keeps exact circles; give the numbers themselves");
     }
     if !is_closed {

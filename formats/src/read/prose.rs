@@ -11,17 +11,15 @@ pub(super) fn could_be_row(text: &str) -> bool {
     if !text.contains(char::is_numeric) {
         return false;
     }
-    let (mut wholes, mut decimals, mut words) = (0, 0, 0);
-    for piece in pieces(text) {
-        if is_decimal(piece) {
-            decimals += 1;
-        } else if is_numeric(piece) {
-            wholes += 1;
-        } else if piece.contains(char::is_alphabetic) && !is_label(piece) {
-            words += 1;
-        }
+    let (numbers, others): (Vec<_>, Vec<_>) =
+        pieces(text).partition(|piece| is_decimal(piece) || is_numeric(piece));
+    let mut words = others
+        .iter()
+        .filter(|piece| piece.contains(char::is_alphabetic) && !is_label(piece));
+    match numbers.iter().any(|number| is_decimal(number)) {
+        true => words.nth(numbers.len() - 1).is_none(),
+        false => numbers.len() > 1 && words.next().is_none(),
     }
-    (decimals > 0 && wholes + decimals > words) || (wholes > 1 && words == 0)
 }
 
 fn is_label(word: &str) -> bool {
@@ -70,6 +68,12 @@ pub(super) fn facts_in(text: &str) -> Vec<(Role, &str, &str)> {
         Some((key.role.filter(is_fact)?, name, value))
     };
     if !text.contains(['=', ':']) {
+        if !text
+            .trim_end_matches([' ', '\t', ',', ';', '|', '"'])
+            .ends_with(char::is_numeric)
+        {
+            return Vec::new();
+        }
         let mut cells = best_split(text).0;
         cells.retain(|cell| !cell.is_empty());
         return match cells[..] {

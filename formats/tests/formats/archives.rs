@@ -34,7 +34,10 @@ fn arrays_are_joined_by_name_or_by_order() {
     let entry = only(NAMED);
     assert_eq!(rows(&entry), TWO);
     assert_eq!(entry.claim.unwrap().sum, number("0.375"));
-    assert_eq!(entry.notes, ["`solver` holds no numbers, and was not read"]);
+    assert_eq!(
+        entry.notes,
+        ["`solver` holds no plain numbers, and was not read"]
+    );
     assert_eq!(rows(&only(COMPRESSED)), TWO);
     let two = include_bytes!("../data/two.npz");
     assert_eq!(outcome(two, &named("second")).unwrap(), "0.5 0.5 0.25");
@@ -56,6 +59,12 @@ fn a_damaged_or_foreign_archive_is_refused() {
     assert!(refusal(changed).contains("damaged"));
     assert!(refusal(&NAMED[..NAMED.len() - 30]).contains("cut short"));
     assert!(refusal(zip(&["xl/workbook.xml"], b"<a/>")).contains("spreadsheet as CSV"));
+}
+
+#[test]
+fn numbers_of_an_unread_type_are_never_passed_over() {
+    let halves = npy("<f2", "False", "(1, 3)", [0; 6]);
+    assert!(refusal(zip(&["best.npy"], &halves)).contains("`best` has the type `<f2`"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use formats::{DecidedBy, Frame, Options};
 
-use crate::{THREE, assert_all_give, container, entries, npy, number, only, rows};
+use crate::{THREE, assert_all_give, container, entries, npy, number, only, refusal, rows};
 
 /// Each holds [`THREE`].
 pub const TABLES: &[&str] = &[
@@ -23,7 +23,6 @@ pub const TABLES: &[&str] = &[
     "| x | y | r |\n|---|---|---|\n| 0.25 | 0.5 | 0.25 |\n| 0.75 | 0.625 | 0.125 |\n| 0.125 | 0.125 | 0.1 |\n",
     "```csv\n0.25,0.5,0.25,\n0.75,0.625,0.125,\n0.125,0.125,0.1,\n```\n",
     "0.25 & 0.5 & 0.25 \\\\\n0.75 & 0.625 & 0.125 \\\\\n\\hline\n0.125 & 0.125 & 0.1\n",
-    "id x y r\n1 0.25 0.5 0.25\n2 0.75 0.625 0.125\nid x y r\n3 0.125 0.125 0.1\n",
     "0,1,2\n0.25,0.5,0.25\n0.75,0.625,0.125\n0.125,0.125,0.1\n",
     ",0,1,2\n0,0.25,0.5,0.25\n1,0.75,0.625,0.125\n2,0.125,0.125,0.1\n",
     "Circle 1: 0.25, 0.5, 0.25\nCircle 2: 0.75, 0.625, 0.125\n3. 0.125, 0.125, 0.1\n",
@@ -62,8 +61,7 @@ pub const LITERALS: &[&str] = &[
     r#"{"seconds": NaN, "circles": [[0.25, 0.5, 0.25], [0.75, 0.625, 0.125], [0.125, 0.125, 0.1]]}"#,
     "circles = [Circle(x=0.25, y=0.5, r=0.25), dict(x=0.75, y=0.625, r=0.125), {'x': 0.125, 'y': 0.125, 'r': 0.1}]",
     "In [1]: centers\nOut[1]:\narray([[0.25, 0.5], [0.75, 0.625], [0.125, 0.125]])\n\nIn [2]: radii\nOut[2]: array([0.25, 0.125, 0.1])",
-    "c = np.array([0.25, 0.5, 0.25, 0.75, 0.625, 0.125, 0.125, 0.125, 0.1]).astype(float).reshape((-1, 3))",
-    "C = [0.25 0.5 0.25; 0.75 0.625 0.125;\n 0.125, 0.125, 0.1];",
+    "c = np.array([[0.25, 0.5, 0.25], [0.75, 0.625, 0.125], [0.125, 0.125, 0.1]]).astype(float)",
     r#"{"x": {"0": 0.25, "1": 0.75, "2": 0.125}, "y": {"0": 0.5, "1": 0.625, "2": 0.125}, "r": {"0": 0.25, "1": 0.125, "2": 0.1}}"#,
     r#"{"columns": ["r", "x", "y"], "index": [0, 1, 2], "data": [[0.25, 0.25, 0.5], [0.125, 0.75, 0.625], [0.1, 0.125, 0.125]]}"#,
     r#"{"format": "[r, x, y]", "circles": [[0.25, 0.25, 0.5], [0.125, 0.75, 0.625], [0.1, 0.125, 0.125]]}"#,
@@ -116,6 +114,9 @@ fn a_file_may_state_its_rectangle_and_claim_a_sum() {
         "x,y,r,width,height\n0.25,0.25,0.2,1.5,0.5\nTotal,0.25,0.25,,\nsum of radii,0.300",
         r#"{"container": {"w": 1.5, "h": 0.5}, "sum": 0, "sum_full": "0.3", "best_known_sum": 0.3333, "result": {"rows": [[0.25, 0.25, 0.2]]}}"#,
         r#"{"container": [1.5, 0.5], "circles": [[0.25, 0.25, 0.2]], "sum": 0.3}"#,
+        r#"{"sum": 0.3, "circles": [{"x": 0.25, "y": 0.25, "r": 0.2, "width": 1.5, "height": 0.5}]}"#,
+        r#"{"x": [0.25], "y": [0.25], "r": [0.2], "width": [1.5], "config": {"height": 0.5}, "sum": 0.3}"#,
+        "import numpy\n# width = 1.5, height = 0.5\ncircles = [[0.25, 0.25, 0.2]]\ntotal = 0.3",
         "# width = 1.5, height = 0.5\n([[0.25, 0.25]], [0.2], 0.3)",
         "width, height = 1.5, 0.5\ncircles = [[0.25, 0.25, 0.2]]\nsum_radii = 0.3",
         "width = 1.5, height = 0.5\nx=0.25 y=0.25 r=0.2\nSum of radii: 0.3",
@@ -187,7 +188,18 @@ fn a_file_may_hold_several_packings() {
             [Some("A"), Some("B, width = 2")],
         ),
     ] {
-        let found = entries(file, &Options::default());
+        // Text among the rows may be a damaged circle, so only an index starts a table unasked.
+        let split = !file.contains(['[', '#']);
+        if split {
+            assert!(refusal(file).starts_with("line "), "{file}");
+        }
+        let found = entries(
+            file,
+            &Options {
+                split,
+                ..Options::default()
+            },
+        );
         assert_eq!(
             found.iter().map(rows).collect::<Vec<_>>(),
             ["0.5 0.5 0.5", "0.5 0.5 0.25"],

@@ -74,14 +74,27 @@ fn a_refusal_names_the_cause_and_its_place() {
         ("x=0.5 y=nan r=0.1", "the y of circle 1, `nan`,"),
         (
             "c = np.array([0.5, 0.5, 0.1, 0.2]).reshape(-1, 3)",
-            "row 2 has 1 value",
+            "it is a program",
+        ),
+        ("C = [0.2 0.2 0.1; 0.8 0.8 0.1];", "it is a program"),
+        ("x,y,r\n0.2,0.2,0.1\nx,y,r\n0.8,0.8,0.1", "use --split"),
+        (
+            r#"{"1": [0.2, 0.2, 0.1], "2": [0.8, 0.8, 0.1], "3": null}"#,
+            "circle 3 is not a row",
+        ),
+        (
+            "c = [[0.25, 0.25, 0.125], [0.75, 0.75, 0.125],\n[0.5, 0.5, r]]",
+            "line 2: it is a program",
         ),
         ("0.5 0.5 1/0", "divides by zero"),
         ("0.5 0.5 \u{1b}c", "`\\u{1b}c`"),
-        ("centers = [[0.5, 0.5]]\nr = 0.1\nr = 0.6", "given again"),
+        (
+            "centers = [[0.5, 0.5]]\nr = 0.1\nr = 0.6",
+            "no list of radii",
+        ),
         (
             "centers = [[0.5, 0.5]]\nradii = [0.1]\nradii = [0.6]",
-            "given again",
+            "line 3: `radii` has no list of centres",
         ),
         (
             "centers = [[0.5, 0.5]]\nradii = [0.1]\ncenters = [[0.9, 0.9]]",

@@ -37,6 +37,35 @@ fn a_row_that_starts_like_a_comment_is_read_or_refused() {
 }
 
 #[test]
+fn a_row_with_values_that_failed_is_refused_wherever_it_stands() {
+    let mut files = Vec::new();
+    for bad in [
+        "#N/A", "#REF!", "#DIV/0!", "####", "Err:502", "NA", "NaN", "inf",
+    ] {
+        for row in [
+            [bad; 3],
+            [bad, "1", bad],
+            ["0.3", bad, bad],
+            [bad, bad, "0.2"],
+        ] {
+            for separator in [",", ", ", ";", "\t", " "] {
+                let [row, good] = [row, ["0.25"; 3]].map(|row| row.join(separator));
+                files.extend([format!("{row}\n{good}"), format!("{good}\n{row}")]);
+            }
+        }
+    }
+    files.extend(
+        [
+            ",,0.2\n0.2,0.2,0.2",
+            ",1,\n0.2,0.2,0.2",
+            "0.2,0.2,0.2\n0.8,0.8,0.1\n0.3,,",
+        ]
+        .map(String::from),
+    );
+    assert_all_refused(files.into_iter().map(|file| (file, "line ")));
+}
+
+#[test]
 fn text_that_could_be_a_row_is_refused_wherever_it_stands() {
     let rows = "0.25 0.25 0.25\n0.75 0.75 0.25";
     let lines = [
@@ -81,12 +110,12 @@ fn other_lines_among_the_rows_are_noted() {
     for (file, note) in [
         ("0.5 0.5 0.5\n# 0.2 0.2 0.1", "line 2, `# 0.2 0.2 0.1`,"),
         ("# 0.2 0.2 0.1\n0.5 0.5 0.5", "line 1, `# 0.2 0.2 0.1`,"),
-        ("x,y,r\nNA,NA,NA\n0.5,0.5,0.5", "line 2, `NA,NA,NA`,"),
+        ("x,y,r\nmm,mm,mm\n0.5,0.5,0.5", "line 2, `mm,mm,mm`,"),
         (
             "centers = [[0.5, 0.5]]\nradii = [0.5]\nfinal_radii = [0.6]",
             "`final_radii` has no",
         ),
-        ("0.5 0.5 0.5\nand 25 more", "line 2, `and 25 more`,"),
+        ("0.5 0.5 0.5\nfound by hand", "line 2, `found by hand`,"),
         (
             "[[0.5, 0.5, 0.5],\n# [0.2, 0.2, 0.1],\n]",
             "line 2 is a comment",
@@ -114,6 +143,10 @@ fn an_ellipsis_is_refused_as_cut_short() {
         "(...)",
         "# ...",
         "... 24 more",
+        "and 25 more",
+        "and so on...",
+        "# the rest are omitted",
+        ".",
         "...,...,...",
         "\\vdots & \\vdots & \\vdots",
     ];
@@ -128,6 +161,9 @@ fn an_ellipsis_is_refused_as_cut_short() {
         "0.25 0.25 0.25 ...",
         "0.25 0.25 0.25\n[...]",
         "[[0.25, 0.25, 0.25], ...]",
+        "[[0.25, 0.25, 0.25],\n# 24 more\n]",
+        "(0.25, 0.25, 0.25)\n(24 rows omitted)",
+        "(0.25, 0.25, 0.25)\n# ...",
         "[[0.25, 0.25, 0.25],\n# ... the rest\n]",
         "(0.25, 0.25, 0.25)\n...\n(0.75, 0.75, 0.25)",
         "centers = [[0.25, 0.25], …]\nradii = [0.25, …]",
@@ -151,6 +187,8 @@ fn labels_down_the_side_make_each_column_a_circle() {
             "0.25,0.75,0.125,x\n0.5,0.625,0.125,y\n0.25,0.125,0.1,r",
             "| x | 0.25 | 0.75 | 0.125 |\n|---|---|---|---|\n| y | 0.5 | 0.625 | 0.125 |\n| r | 0.25 | 0.125 | 0.1 |",
             r#"[["x", 0.25, 0.75, 0.125], ["y", 0.5, 0.625, 0.125], ["r", 0.25, 0.125, 0.1]]"#,
+            "x, y, r = np.array([[0.25, 0.75, 0.125], [0.5, 0.625, 0.125], [0.25, 0.125, 0.1]])",
+            "Centers: [[0.25 0.5] [0.75 0.625] [0.125 0.125]]\nRadii:\n0.25\n0.125\n0.1",
             "name,x,y,r\nx,0.25,0.5,0.25\ny,0.75,0.625,0.125\nr,0.125,0.125,0.1",
         ],
         THREE,
@@ -163,8 +201,19 @@ fn labels_down_the_side_make_each_column_a_circle() {
         ],
         "0.2 0.5 0.1; 0.8 0.5 0.2",
     );
-    assert_all_refused([(
-        "x,0.2,0.8,0.1\ny,0.2,0.5,0.1\ndiameter,0.3,0.2,0.1",
-        "do not name",
-    )]);
+    assert_all_refused([
+        (
+            "x,0.2,0.8,0.1\ny,0.2,0.5,0.1\ndiameter,0.3,0.2,0.1",
+            "do not name",
+        ),
+        ("a,b,diameter\n0.5,0.5,0.2", "do not name"),
+        (
+            r#"{"columns": ["x", "y", "d"], "data": [[0.5, 0.5, 0.2]]}"#,
+            "do not name",
+        ),
+        (
+            "# x\n0.2 0.8 0.1\n# y\n0.2 0.5 0.1\n# r\n0.3 0.2 0.1",
+            "line 3: `# y`",
+        ),
+    ]);
 }

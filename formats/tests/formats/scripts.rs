@@ -78,6 +78,15 @@ fn any_other_statement_makes_a_program_whose_literals_are_read_by_name() {
         "radii, other = other, radii",
         "radii = np.round(radii)",
         "radii.sort()",
+        "radii = None",
+        "radii = []",
+        "radii = np.float32(radii)",
+        "radii = np.zeros((1, 1))",
+        "final = radii.round(1)",
+        "final = np.array(radii, dtype=int)",
+        "from data import *",
+        "def f():\n    return centers, radii\ndef g():\n    c, r = f()\n    return c[:1], r[:1]",
+        "def f():\n    return centers, radii\ndef g():\n    c, r = f()\n    r = other\n    return c, r",
         "radii.fill (0.6)",
         "shuffle (radii)",
         "np.multiply(radii, 2, radii)",
@@ -121,6 +130,10 @@ fn a_literal_within_an_expression_is_read_only_by_name() {
         ("c = np.array([[0.5, 0.5, 0.5]], dtype=int)", "c"),
         ("c = np.array([[0.5, 0.5, 0.5]], np.float32)", "c"),
         ("c = np.array([[0.5, 0.5, 0.5]]).astype(int)", "c"),
+        ("c = np.array([[0.5, 0.5, 0.5]], dtype=float32)", "c"),
+        ("c = torch.tensor([[0.5, 0.5, 0.5]])", "c"),
+        ("c = -np.array([[0.5, 0.5, 0.5]])", "c"),
+        ("self.c = [[0.5, 0.5, 0.5]]", "self.c"),
         ("c = np.sqrt([[0.5, 0.5, 0.5]])", "c"),
         ("c = [[0.5, 0.5, 0.5]][1:]", "c"),
         ("\nverify(np.array([[0.5, 0.5, 0.5]]))", "line 2"),
@@ -140,6 +153,7 @@ fn a_program_may_write_out_no_packing() {
         "c = [[0.5, 0.6 -0.1, 0.5]]",
         "c = [[0.5, 0.5, int(0.5)]]",
         "c = [[0.5, 0.5, r]]",
+        "c = [[0.2, 0.2, 0.1], [0.8, 0.8, 0.1], [0.5, 0.5, r]]",
         "c = [[0.5, 0.5, 0.5] for _ in range(2)]",
         "import numpy as np\nc = np.loadtxt(StringIO(\"\"\"\n0.5 0.5 0.5\n\"\"\")) * 2",
     ];
@@ -168,9 +182,6 @@ fn a_name_brings_its_other_half_and_its_own_rectangle() {
             .unwrap_err()
             .contains("--width")
     );
-    let titled =
-        r#"[{"name": "a", "list": [[0.5, 0.5, 0.1]]}, {"name": "b", "list": [[0.5, 0.5, 0.5]]}]"#;
-    assert_eq!(outcome(titled, &named("b")).unwrap(), ONE);
     assert!(outcome(ONE, &named("b")).unwrap_err().contains("--pick"));
 }
 

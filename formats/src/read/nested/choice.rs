@@ -1,172 +1,117 @@
 //! `--name`: one literal of a program, or one member of any map, with what belongs to it.
 
-use std::collections::HashSet;
-
-use super::shapes::{are_circles, are_points, centres_and_radii, numbers};
-use super::{Field, fields};
-use crate::read::error::{ReadError, Result, shown};
+use super::shapes::are_points;
+use super::{Field, fields, find};
+use crate::read::Options;
+use crate::read::error::{ReadError, shown};
 use crate::read::keys::{Key, Role};
-use crate::read::tree::{Document, Node};
-use crate::read::{Columns, Options};
+use crate::read::tree::Node;
 
-/// The most literals that a refusal lists.
-const MOST_LISTED: usize = 20;
+/// The most names that a refusal tries, and so lists.
+const MOST_TRIED: usize = 40;
 
-/// Cuts the document down to the member that is named. A program is refused if none is.
-pub(super) fn choose(document: &mut Document, options: &Options) -> Result<()> {
-    let Document { root, code, notes } = document;
-    let (line, cause) = match (&options.name, code) {
-        (Some(name), code) if holds(root, name) => {
-            prune(root, name, code.is_some());
-            if code.is_some() {
-                notes.push(format!(
-                    "`{}` was read as written; the program was not run, and may change it",
-                    shown(name)
-                ));
-            }
-            return Ok(());
+/// A copy with only the members of this name, their other halves, and the facts that may apply.
+pub(super) fn chosen<'a>(node: &Node<'a>, name: &str) -> Option<Node<'a>> {
+    let (members, line) = match node {
+        Node::Scalar(_) => return None,
+        Node::List(items, line) => {
+            let items: Vec<_> = items.iter().filter_map(|item| chosen(item, name)).collect();
+            return (!items.is_empty()).then_some(Node::List(items, *line));
         }
-        (Some(name), _) => (None, format!("nothing in it is named `{}`", shown(name))),
-        (None, Some(code)) => {
-            let cause = format!(
-                "it is a program, which is never run, and `{}` may change its numbers",
-                shown(&code.text)
-            );
-            (Some(code.line), cause)
-        }
-        (None, None) => return Ok(()),
+        Node::Map(members, line) => (members, *line),
     };
-    let mut literals = Vec::new();
-    list_literals(root, options.columns, &mut literals);
-    let mut seen = HashSet::new();
-    literals.retain(|(name, _)| seen.insert(name.clone()));
+    let inner = |(key, value): &(_, Node<'a>)| {
+        if key == name {
+            Some(value.clone())
+        } else {
+            chosen(value, name)
+        }
+    };
+    let named: Vec<_> = members.iter().map(inner).collect();
+    named.iter().flatten().next()?;
+
+    let (key, fields) = (Key::of(name), fields(members));
+    let is_half = node
+        .get(name)
+        .is_some_and(|value| key.is_part_of_circle() || are_points(value));
+    let is_other_half = |field: &Field, tag: &str| {
+        is_half
+            && field.key.is_part_of_circle()
+            && field.key.role != key.role
+            && field.key.tag == tag
+    };
+    let tag = key
+        .scopes()
+        .find(|tag| fields.iter().any(|field| is_other_half(field, tag)));
+    let belongs = |field: &Field| match field.key.role {
+        // A program has many uses for `n` and for sums, and so has a file of several packings.
+        Some(Role::Claim) => field.key.tag == key.tag && !key.tag.is_empty(),
+        Some(Role::Details | Role::Frame | Role::Columns) => true,
+        role => role.is_some_and(Role::is_size) || tag.is_some_and(|tag| is_other_half(field, tag)),
+    };
+    let kept =
+        members
+            .iter()
+            .zip(&fields)
+            .zip(named)
+            .filter_map(|(((key, value), field), named)| {
+                Some((
+                    key.clone(),
+                    named.or_else(|| belongs(field).then(|| value.clone()))?,
+                ))
+            });
+    Some(Node::Map(kept.collect(), line))
+}
+
+/// A refusal that lists the names which do give a packing.
+pub(super) fn refusal(
+    root: &Node,
+    options: &Options,
+    line: Option<u32>,
+    cause: String,
+) -> ReadError {
+    let mut names = Vec::new();
+    collect_names(root, &mut names);
     // Those that are named like circles come first.
-    literals.sort_by_cached_key(|(name, _)| Key::of(name).role.is_none());
-    literals.truncate(MOST_LISTED);
-    let described = |(name, length): &(String, usize)| format!("`{}` (n = {length})", shown(name));
-    let list: Vec<_> = literals.iter().map(described).collect();
+    names.sort_by_cached_key(|name| Key::of(name).role.is_none());
+    let (mut tried, mut list, mut working) = (Vec::new(), Vec::new(), Vec::new());
+    for name in names {
+        if tried.len() < MOST_TRIED && !tried.contains(&name) {
+            tried.push(name);
+            if let Some(Ok(drafts)) =
+                chosen(root, name).map(|node| find(&node, options, Vec::new()))
+            {
+                list.push(format!("`{}` (n = {})", shown(name), drafts[0].rows.len()));
+                working.push(name.to_owned());
+            }
+        }
+    }
     let advice = match list.is_empty() {
         true => "it writes out no packing, so run it and save the numbers that it gives".into(),
         false => format!("--name checks one of these as written: {}", list.join(", ")),
     };
-    let names = literals.into_iter().map(|(name, _)| name).collect();
-    Err(ReadError::Content { line, cause, names }.advising(advice))
-}
-
-/// A map that gives this as its own name or title.
-fn is_titled(node: &Node, name: &str) -> bool {
-    let is_title = |key| {
-        node.get(key)
-            .and_then(Node::scalar)
-            .is_some_and(|title| title.text == name)
-    };
-    ["name", "label", "title"].into_iter().any(is_title)
-}
-
-fn holds(node: &Node, name: &str) -> bool {
-    match node {
-        Node::Scalar(_) => false,
-        Node::List(items, _) => items.iter().any(|item| holds(item, name)),
-        Node::Map(members, _) => {
-            is_titled(node, name)
-                || members
-                    .iter()
-                    .any(|(key, value)| key == name || holds(value, name))
-        }
+    ReadError::Content {
+        line,
+        cause,
+        names: working,
     }
+    .advising(advice)
 }
 
-/// Keeps the members of this name, their other halves, and the facts that may apply to them.
-fn prune(node: &mut Node, name: &str, is_program: bool) {
-    if is_titled(node, name) {
-        return;
-    }
+/// The names of lists of rows, of centres and of x coordinates.
+fn collect_names<'n>(node: &'n Node, names: &mut Vec<&'n str>) {
     match node {
         Node::Scalar(_) => {}
-        Node::List(items, _) => {
-            items.retain(|item| holds(item, name));
-            items
-                .iter_mut()
-                .for_each(|item| prune(item, name, is_program));
-        }
+        Node::List(items, _) => items.iter().for_each(|item| collect_names(item, names)),
         Node::Map(members, _) => {
-            let kept = belonging(&fields(members), name, is_program);
-            let mut kept = kept.into_iter();
-            members.retain(|_| kept.next() == Some(true));
-            let outer = members
-                .iter_mut()
-                .filter(|(key, value)| key != name && holds(value, name));
-            outer.for_each(|(_, value)| prune(value, name, is_program));
-        }
-    }
-}
-
-/// Which of the fields `prune` keeps.
-fn belonging(fields: &[Field], name: &str, is_program: bool) -> Vec<bool> {
-    let chosen = Key::of(name);
-    let is_half = fields
-        .iter()
-        .any(|field| field.name == name && (chosen.is_part_of_circle() || are_points(field.value)));
-    let is_other_half =
-        |field: &Field| is_half && field.key.is_part_of_circle() && field.key.role != chosen.role;
-    let has_halves = |tag: &&str| {
-        fields
-            .iter()
-            .any(|field| is_other_half(field) && field.key.tag == *tag)
-    };
-    let tag = chosen.scopes().find(has_halves);
-    let belongs = |field: &Field| {
-        let is_fact = match field.key.role {
-            // A program has many uses for `n` and for sums, and so has a file of several packings.
-            Some(Role::Count | Role::Claim) => {
-                !is_program && field.key.tag == chosen.tag && !chosen.tag.is_empty()
+            for (name, value) in members {
+                match value.items() {
+                    Some([first, ..]) if first.scalar().is_none() || Key::of(name).is(Role::X) => {
+                        names.push(name)
+                    }
+                    _ => collect_names(value, names),
+                }
             }
-            Some(Role::Container | Role::Details | Role::Frame | Role::Columns) => true,
-            role => role.is_some_and(Role::is_size) && field.value.scalar().is_some(),
-        };
-        field.name == name
-            || is_fact
-            || (is_other_half(field) && tag == Some(&field.key.tag))
-            || holds(field.value, name)
-    };
-    fields.iter().map(belongs).collect()
-}
-
-/// Collects the names of the lists that look like packings, with their numbers of circles.
-fn list_literals(node: &Node, columns: Option<Columns>, found: &mut Vec<(String, usize)>) {
-    let members = match node {
-        Node::Scalar(_) => return,
-        Node::List(items, _) => {
-            for item in items {
-                list_literals(item, columns, found);
-            }
-            return;
-        }
-        Node::Map(members, _) => fields(members),
-    };
-    let has_radii = members.iter().any(|field| field.key.is(Role::Radius));
-    for Field { name, key, value } in members.into_iter().filter(|field| !field.name.is_empty()) {
-        let is_half =
-            has_radii && (are_points(value) || (key.is(Role::X) && numbers(value).is_some()));
-        let length = match value.items() {
-            Some(items) if is_half => Some(items.len()),
-            _ => count_circles(value, columns),
-        };
-        match length {
-            Some(length) => found.push((name.into(), length)),
-            None => list_literals(value, columns, found),
         }
     }
-}
-
-/// The circles of the packing that a list is, or of the first in it.
-fn count_circles(list: &Node, columns: Option<Columns>) -> Option<usize> {
-    let items = list.items()?;
-    if let Some([centres, _]) = centres_and_radii(items) {
-        return centres.items().map(<[_]>::len);
-    }
-    if are_circles(&Vec::from_iter(items), columns) {
-        return Some(items.len());
-    }
-    count_circles(items.first()?, columns)
 }

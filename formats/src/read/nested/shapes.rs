@@ -9,12 +9,9 @@ use crate::read::limits;
 use crate::read::tree::{Member, Node};
 
 /// Half is enough, so that a damaged item is refused and the list is not passed over.
-fn mostly<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
-    !items.is_empty() && 2 * items.iter().filter(|item| test(item)).count() >= items.len()
-}
-
-pub(super) fn are_circles(rows: &[&Node], chosen: Option<Columns>) -> bool {
-    mostly(rows, |row| is_circle(row, chosen))
+pub(super) fn mostly(items: &[Node], test: impl Fn(&Node) -> bool) -> bool {
+    let mut passing = items.iter().filter(|item| test(item));
+    passing.nth(items.len().saturating_sub(1) / 2).is_some()
 }
 
 pub(super) fn are_points(node: &Node) -> bool {
@@ -109,17 +106,20 @@ fn structured_circle<'a>(node: &Node<'a>) -> Option<[Cell<'a>; 3]> {
 pub(super) fn from_rows<'a>(rows: &[&Node<'a>], chosen: Option<Columns>) -> Result<Draft<'a>> {
     limits::CIRCLES.admit(rows.len())?;
     if rows.iter().any(|row| structured_circle(row).is_some()) {
-        let circle = |(number, row): (usize, &&Node<'a>)| match structured_circle(row) {
-            Some(circle) => Ok(circle),
-            None => {
-                refuse!(at row.line(), "circle {number} must have one x, one y and one radius, as the others do")
+        let mut draft = Draft::default();
+        for (number, row) in (1..).zip(rows) {
+            let Some(circle) = structured_circle(row) else {
+                refuse!(at row.line(), "circle {number} must have one x, one y and one radius, as the others do");
+            };
+            draft.rows.push(circle);
+            if let Node::Map(members, _) = row
+                && (members.len() > 3 || members.iter().any(|(_, value)| value.scalar().is_none()))
+            {
+                let cells = members.iter().map(|(_, value)| value.scalar());
+                draft.state_sizes(&keys(members), cells);
             }
-        };
-        return (1..)
-            .zip(rows)
-            .map(circle)
-            .collect::<Result<_>>()
-            .map(Draft::new);
+        }
+        return Ok(draft);
     }
 
     let mut table = Vec::with_capacity(rows.len());
@@ -139,14 +139,12 @@ pub(super) fn from_rows<'a>(rows: &[&Node<'a>], chosen: Option<Columns>) -> Resu
 }
 
 pub(super) fn from_centres<'a>(centres: &Node<'a>, radii: &Node<'a>) -> Result<Draft<'a>> {
-    let mut points = Vec::new();
-    for (number, centre) in (1..).zip(centres.items().unwrap_or_default()) {
-        let Some(point) = point(centre) else {
-            refuse!(at centre.line(), "the centre of circle {number} is not a pair [x, y]");
-        };
-        points.push(point);
-    }
-    with_radii(points, radii)
+    let centre = |(number, centre): (usize, _)| match point(centre) {
+        Some(point) => Ok(point),
+        None => refuse!(at centre.line(), "the centre of circle {number} is not a pair [x, y]"),
+    };
+    let points = (1..).zip(centres.items().unwrap_or_default()).map(centre);
+    with_radii(points.collect::<Result<_>>()?, radii)
 }
 
 pub(super) fn from_axes<'a>(xs: &Node<'a>, ys: &Node<'a>, radii: &Node<'a>) -> Result<Draft<'a>> {
@@ -157,16 +155,9 @@ pub(super) fn from_axes<'a>(xs: &Node<'a>, ys: &Node<'a>, radii: &Node<'a>) -> R
     with_radii(across.into_iter().zip(up).map(Into::into).collect(), radii)
 }
 
-/// `radii` is a list, or one radius for all.
 fn with_radii<'a>(points: Vec<[&Cell<'a>; 2]>, radii: &Node<'a>) -> Result<Draft<'a>> {
     limits::CIRCLES.admit(points.len())?;
-    let each = match radii.scalar() {
-        // Each circle gets a copy, so one that is too long must be refused first.
-        Some(radius) => radius
-            .number("the radius")
-            .map(|_| vec![radius; points.len()])?,
-        None => numbers(radii).unwrap_or_default(),
-    };
+    let each = numbers(radii).unwrap_or_default();
     if each.len() != points.len() {
         refuse!(at radii.line(), "the lists differ in length: {} for the centres, and {} for the radii", points.len(), each.len());
     }

@@ -5,10 +5,24 @@ use std::collections::HashSet;
 use super::literal::last_name;
 use super::tokens::{Kind, Lexer, Token, any};
 
-/// Functions and methods that only look at their arguments.
+/// Functions and methods that give one figure for a whole list.
+const SUMMARIES: &[&str] = &["len", "sum", "fsum", "min", "max", "all", "any"];
+/// Others that only look at their arguments.
 const OBSERVERS: &[&str] = &[
-    "print", "len", "sum", "fsum", "min", "max", "round", "float", "int", "str", "repr", "format",
-    "list", "tolist", "array", "asarray",
+    "print",
+    "display",
+    "set_printoptions",
+    "round",
+    "float",
+    "int",
+    "str",
+    "repr",
+    "format",
+    "list",
+    "tolist",
+    "copy",
+    "array",
+    "asarray",
 ];
 /// Statements that start with one of these decide what runs, or bind names unseen.
 const CONTROLS: &[&str] = &[
@@ -30,6 +44,10 @@ pub(super) fn is_control(first: &Token) -> bool {
     CONTROLS.contains(&first.text)
 }
 
+pub(super) fn is_summary(code: &[Token]) -> bool {
+    any(code, &|word| SUMMARIES.contains(&last_name(word)))
+}
+
 /// Whether the code makes numbers or lists of its own, which may be the circles that are meant.
 pub(super) fn derives(code: &[Token]) -> bool {
     let is_list = |code: &[Token]| {
@@ -44,25 +62,26 @@ pub(super) fn derives(code: &[Token]) -> bool {
 
 /// Whether running the code rounds numbers to 32 bits, as PyTorch and JAX do unasked.
 pub(super) fn narrows(code: &[Token]) -> bool {
+    let marks = ["float32", "tensor", "jnp.", "jax."];
     any(code, &|word| {
-        word.kind == Kind::Word
-            && (["float32", "tensor"].contains(&last_name(word))
-                || word.text.starts_with("jnp.")
-                || word.text.starts_with("jax."))
+        word.kind == Kind::Word && marks.iter().any(|mark| word.text.contains(mark))
     })
 }
 
 /// What a script has named so far.
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    /// Lists, and parts of circles.
-    pub data: HashSet<&'a str>,
+    pub lists: HashSet<&'a str>,
     pub functions: HashSet<&'a str>,
 }
 
 impl Names<'_> {
-    pub fn has_data(&self, code: &[Token]) -> bool {
-        any(code, &|word| self.data.contains(word.text))
+    pub fn has_list(&self, code: &[Token]) -> bool {
+        any(code, &|word| self.lists.contains(word.text))
+    }
+
+    pub fn is_own_call(&self, code: &[Token]) -> bool {
+        matches!(code, [name, arguments] if self.functions.contains(name.text) && arguments.is("()"))
     }
 
     /// Whether the code updates nothing, and calls only observers and the script's own functions
@@ -93,10 +112,13 @@ impl Names<'_> {
         }
         // Prose has a blank before its brackets, as in `Best packing (26 circles)`.
         let is_aside = !before.takes(brackets, '(')
-            && !self.has_data(&brackets.inside)
+            && !self.has_list(&brackets.inside)
             && (!before.text.contains('.') || !before.text.starts_with(char::is_alphabetic));
         is_aside
-            || OBSERVERS.contains(&last_name(before))
+            || OBSERVERS
+                .iter()
+                .chain(SUMMARIES)
+                .any(|&name| name == last_name(before))
             || (self.functions.contains(before.text) && brackets.inside.is_empty())
     }
 

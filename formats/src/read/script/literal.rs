@@ -1,7 +1,7 @@
 //! Reads a value that is written out in full, as Python spells or prints it.
 //!
-//! numpy prints lists without commas, and MATLAB ends each row with `;`, so a parser of Python
-//! itself would not do. Anything that would have to be evaluated is code, and stops the reading.
+//! numpy prints lists without commas, so a parser of Python itself would not do. Anything that
+//! would have to be evaluated is code, and stops the reading.
 
 use super::tokens::{Kind, Token};
 use crate::read::cell::{Cell, is_numeric};
@@ -16,10 +16,10 @@ const TYPES: &[&str] = &["float", "float64", "double", "longdouble", "object"];
 const CONSTANTS: &[&str] = &["null", "None", "true", "True", "false", "False"];
 
 /// The error is the first token that is not part of a literal.
-pub(super) type Result<'a, T> = std::result::Result<T, Cell<'a>>;
+type Result<'t, 'a, T> = std::result::Result<T, &'t Token<'a>>;
 
 /// The values in `tokens`, which are parted by commas or else by blanks.
-pub(super) fn values<'a>(mut tokens: &[Token<'a>]) -> Result<'a, Vec<Node<'a>>> {
+pub(super) fn values<'t, 'a>(mut tokens: &'t [Token<'a>]) -> Result<'t, 'a, Vec<Node<'a>>> {
     let has_commas = tokens.iter().any(|token| token.is(","));
     let mut items: Vec<Node> = Vec::new();
     while let [first, ..] = tokens {
@@ -30,7 +30,7 @@ pub(super) fn values<'a>(mut tokens: &[Token<'a>]) -> Result<'a, Vec<Node<'a>>> 
         match has_commas {
             true if next.is(",") => tokens = rest,
             false if is_alike && !first.takes(next, '[') => {}
-            _ => return Err(next.cell()),
+            _ => return Err(next),
         }
     }
     Ok(items)
@@ -43,14 +43,14 @@ fn ends_in_list(tokens: &[Token]) -> bool {
 }
 
 /// Takes the value that `tokens` start with.
-fn value<'a>(first: &Token<'a>, tokens: &mut &[Token<'a>]) -> Result<'a, Node<'a>> {
+fn value<'t, 'a>(first: &'t Token<'a>, tokens: &mut &'t [Token<'a>]) -> Result<'t, 'a, Node<'a>> {
     // A damaged number such as `0.5cm` passes, so that its refusal can name the circle.
     let is_number = |word: &str| word.starts_with(char::is_numeric) || is_numeric(word);
-    let (mut value, mut rest) = match &tokens[1..] {
+    let (value, mut rest) = match &tokens[1..] {
         [slash, below, rest @ ..]
             if slash.is("/") && is_number(first.text) && is_number(below.text) =>
         {
-            (quotient(&first.cell(), &below.cell()), rest)
+            (quotient(first.text, below.text, first.line), rest)
         }
         [arguments, rest @ ..] if first.takes(arguments, '(') => (call(first, arguments)?, rest),
         rest if first.kind == Kind::Brackets => (contents(first)?, rest),
@@ -60,18 +60,12 @@ fn value<'a>(first: &Token<'a>, tokens: &mut &[Token<'a>]) -> Result<'a, Node<'a
         {
             (Node::Scalar(Cell::new(unquoted(first), first.line)), rest)
         }
-        _ => return Err(first.cell()),
+        _ => return Err(first),
     };
     while let [method, arguments, after @ ..] = rest
-        && method.takes(arguments, '(')
-        && method.text.starts_with('.')
+        && [".tolist", ".copy", ".astype"].contains(&method.text)
+        && keeps_type(&arguments.inside)
     {
-        match method.text {
-            ".tolist" | ".copy" => {}
-            ".astype" if keeps_type(&arguments.inside) => {}
-            ".reshape" => value = reshaped(&value, &contents(arguments)?).ok_or(method.cell())?,
-            _ => return Err(method.cell()),
-        }
         rest = after;
     }
     *tokens = rest;
@@ -82,41 +76,26 @@ fn unquoted<'a>(token: &Token<'a>) -> &'a str {
     token.text.trim_matches(['"', '\''])
 }
 
-fn quotient<'a>(above: &Cell, below: &Cell) -> Node<'a> {
-    Node::Scalar(Cell::new(
-        format!("{}/{}", above.text, below.text),
-        above.line,
-    ))
+fn quotient<'a>(above: &str, below: &str, line: u32) -> Node<'a> {
+    Node::Scalar(Cell::new(format!("{above}/{below}"), line))
 }
 
-/// The list, rows or map within a pair of brackets.
-fn contents<'a>(brackets: &Token<'a>) -> Result<'a, Node<'a>> {
+/// The list or map within a pair of brackets.
+fn contents<'t, 'a>(brackets: &'t Token<'a>) -> Result<'t, 'a, Node<'a>> {
     let Token { inside, line, .. } = brackets;
-    let parts = |mark| {
-        inside
-            .split(move |token| token.is(mark))
-            .filter(|part| !part.is_empty())
-    };
+    let parts = inside
+        .split(|token| token.is(","))
+        .filter(|part| !part.is_empty());
     let has = |mark| inside.iter().any(|token| token.is(mark));
     if has(":") || has("=") {
-        let member = |part: &[Token<'a>]| match part {
+        let member = |part: &'t [Token<'a>]| match part {
             [name, mark, value @ ..] if mark.is(":") || mark.is("=") => {
-                let value = Node::tuple(values(value)?).ok_or(mark.cell())?;
+                let value = Node::tuple(values(value)?).ok_or(mark)?;
                 Ok((unquoted(name).into(), value))
             }
-            _ => Err(part[0].cell()),
+            _ => Err(&part[0]),
         };
-        return Ok(Node::Map(
-            parts(",").map(member).collect::<Result<_>>()?,
-            *line,
-        ));
-    }
-    if has(";") {
-        let row = |part: &[Token<'a>]| Ok(Node::List(values(part)?, part[0].line));
-        return Ok(Node::List(
-            parts(";").map(row).collect::<Result<_>>()?,
-            *line,
-        ));
+        return Ok(Node::Map(parts.map(member).collect::<Result<_>>()?, *line));
     }
     let mut items = values(inside)?;
     if brackets.text.starts_with('(') && items.len() == 1 && !has(",") {
@@ -125,17 +104,19 @@ fn contents<'a>(brackets: &Token<'a>) -> Result<'a, Node<'a>> {
     Ok(Node::List(items, *line))
 }
 
-fn call<'a>(function: &Token<'a>, arguments: &Token<'a>) -> Result<'a, Node<'a>> {
+fn call<'t, 'a>(function: &'t Token<'a>, arguments: &'t Token<'a>) -> Result<'t, 'a, Node<'a>> {
     if let Some(wrapped) = wrapped(function, arguments) {
-        return Node::tuple(values(wrapped)?).ok_or(function.cell());
+        return Node::tuple(values(wrapped)?).ok_or(function);
     }
     let (name, value) = (last_name(function), contents(arguments)?);
     match (&value, value.flat().as_deref()) {
         (Node::Map(..), _) if name == "dict" || name.starts_with(char::is_uppercase) => Ok(value),
         (Node::Scalar(cell), _) if name.starts_with("int") && cell.whole().is_some() => Ok(value),
         (Node::Scalar(_), _) if name == "Fraction" => Ok(value),
-        (_, Some([above, below])) if name == "Fraction" => Ok(quotient(above, below)),
-        _ => Err(function.cell()),
+        (_, Some([above, below])) if name == "Fraction" => {
+            Ok(quotient(&above.text, &below.text, above.line))
+        }
+        _ => Err(function),
     }
 }
 
@@ -161,7 +142,9 @@ fn keeps_type(option: &[Token]) -> bool {
 pub(super) fn variable<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
     match tokens {
         [name] => Some(name.text),
-        [method, none] if none.is("()") => method.text.strip_suffix(".tolist"),
+        [method, none] if none.is("()") => [".tolist", ".copy"]
+            .iter()
+            .find_map(|keeper| method.text.strip_suffix(keeper)),
         [function, arguments] => variable(wrapped(function, arguments)?),
         _ => None,
     }
@@ -174,23 +157,13 @@ pub(super) fn lists_within<'a>(tokens: &[Token<'a>], found: &mut Vec<Node<'a>>) 
         if is_taken('(') || token.text.starts_with('{') {
             lists_within(&token.inside, found);
         } else if token.kind == Kind::Brackets && !is_taken('[') {
-            found.extend(contents(token).ok().filter(|list| list.items().is_some()));
+            // A short tuple is a shape or a size.
+            let is_data = |list: &Node| {
+                token.text.starts_with('[') || list.cells().is_none_or(|cells| cells.len() > 2)
+            };
+            found.extend(contents(token).ok().filter(is_data));
         }
     }
-}
-
-/// A flat list, cut into points or circles.
-fn reshaped<'a>(list: &Node<'a>, shape: &Node) -> Option<Node<'a>> {
-    let [_, across] = &shape.flat()?[..] else {
-        return None;
-    };
-    let length = across.whole().filter(|&length| length > 1)?;
-    let row =
-        |row: &[Cell<'a>]| Node::List(row.iter().cloned().map(Node::Scalar).collect(), row[0].line);
-    Some(Node::List(
-        list.flat()?.chunks(length).map(row).collect(),
-        list.line(),
-    ))
 }
 
 /// A name without its modules. A sign before it stays, so that `-np.array` is no wrapper.

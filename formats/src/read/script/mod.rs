@@ -7,6 +7,7 @@ mod harmless;
 mod literal;
 mod statement;
 mod tokens;
+mod values;
 
 use std::collections::HashSet;
 
@@ -15,10 +16,14 @@ use super::error::{CUT_SHORT, Result, refuse, refuse_row};
 use super::keys::{Key, Role};
 use super::limits;
 use super::prose::{could_be_row, facts_in};
-use super::tree::{Document, Member, Node};
-use harmless::{Names, derives, is_control, is_preamble, narrows};
+use super::tree::{Document, Node};
+use harmless::{Names, derives, is_control, is_preamble, is_summary, narrows};
 use statement::{Parts, items, statements};
 use tokens::{Kind, Lexer, Token};
+use values::Values;
+
+/// A fault this many bytes into a statement is quoted in place of the statement's start.
+const FAR_IN: u32 = 40;
 
 /// Whether the text has a line that only Python would have.
 pub(super) fn has_code(text: &str) -> bool {
@@ -32,75 +37,59 @@ pub(super) fn has_code(text: &str) -> bool {
     lines.filter(|line| !line.starts_with('#')).any(is_code)
 }
 
-/// A map of the script's variables, in which each function is a map of its own.
 pub(super) fn parse(text: &str) -> Result<Document<'_>> {
-    let mut script = Script {
-        text,
-        ..Script::default()
-    };
+    let (mut script, mut code) = (Script::default(), None);
+    script.text = text;
     script.read_heading()?;
     let mut lexer = Lexer::new(text);
     while !lexer.is_done() {
         let line = lexer.tokens(0)?;
-        if line
-            .first()
-            .is_some_and(|first| text[..first.start as usize].ends_with('\n'))
-        {
-            script.end_function();
+        let is_unindented = |first: &Token| text[..first.start as usize].ends_with('\n');
+        if line.first().is_some_and(is_unindented) {
+            script.values.end_function();
         }
-        statements(&line).try_for_each(|statement| script.read(statement))?;
+        for statement in statements(&line) {
+            let is_harmless = script.read(statement, code.is_some())?;
+            let fault = script.stop.take().unwrap_or(script.cell(statement));
+            code = code.or((!is_harmless).then_some(fault));
+        }
     }
-    script.end_function();
-    script.end_printed();
-    let Script {
-        mut members,
-        unnamed,
-        names,
-        returned,
-        ..
-    } = script;
-    // A result that leaves out some of the script's data may be other circles.
-    let code = script.code.or(script
-        .last_return
-        .filter(|_| !names.data.is_subset(&returned)));
-    if let Some(line) = unnamed.first().map(Node::line) {
-        let name = code.as_ref().map(|_| format!("line {line}"));
-        members.push((name.unwrap_or_default().into(), Node::List(unnamed, line)));
-    }
-    let (root, notes) = (Node::Map(members, 0), lexer.notes);
+    // A result that leaves out some of the script's lists may be other circles.
+    let is_partial = !script.names.lists.is_subset(&script.returned);
+    let code = code.or(script.last_return.filter(|_| is_partial));
+    let (root, notes) = (script.values.into_tree(code.is_some()), lexer.notes);
     Ok(Document { root, code, notes })
 }
 
+/// Each `read` method keeps a statement's literals, and tells whether the statement is harmless.
 #[derive(Default)]
 struct Script<'a> {
     text: &'a str,
-    members: Vec<Member<'a>>,
-    unnamed: Vec<Node<'a>>,
-    /// A printed label and its values, which the lines below may add to.
-    printed: Option<(&'a str, Vec<Node<'a>>)>,
-    /// The outermost function that is open, and the place of its first member.
-    function: Option<(&'a str, usize)>,
+    values: Values<'a>,
     names: Names<'a>,
     returned: HashSet<&'a str>,
     last_return: Option<Cell<'a>>,
     /// The variable in each place of the last `return`.
     result: Vec<Option<&'a str>>,
-    /// The first code that is not known to be harmless.
-    code: Option<Cell<'a>>,
+    /// Where a long statement ceased to be a literal.
+    stop: Option<Cell<'a>>,
 }
 
 impl<'a> Script<'a> {
-    /// The comments that head a file may state its container.
+    /// The comments above the first list may state the container.
     fn read_heading(&mut self) -> Result<()> {
-        let is_heading = |line: &&str| line.trim().is_empty() || line.starts_with('#');
-        for (line, text) in (1..).zip(self.text.lines().take_while(is_heading)) {
+        let heading = self
+            .text
+            .lines()
+            .take_while(|line| line.starts_with('#') || !line.contains('['));
+        for (line, text) in (1..).zip(heading).filter(|(_, text)| text.starts_with('#')) {
             for (role, name, value) in facts_in(text.trim_start_matches('#')) {
                 let value = Cell::new(value, line);
                 if role.is_size() && value.is_numeric() {
-                    self.members.push((name.into(), Node::Scalar(value)));
+                    self.values.members.push((name.into(), Node::Scalar(value)));
                 }
             }
-            limits::VALUES.admit(self.members.len())?;
+            limits::VALUES.admit(self.values.members.len())?;
         }
         Ok(())
     }
@@ -113,206 +102,168 @@ impl<'a> Script<'a> {
         })
     }
 
-    fn read(&mut self, statement: &[Token<'a>]) -> Result<()> {
-        let whole = Cell::new(self.text_of(statement), statement[0].line);
-        let is_harmless = match statement {
-            // An import or a parameter would take the place of the data that has its name.
-            _ if is_preamble(&whole.text) => !self.names.has_data(statement),
+    fn cell(&self, statement: &[Token]) -> Cell<'a> {
+        Cell::new(self.text_of(statement), statement[0].line)
+    }
+
+    fn read(&mut self, statement: &[Token<'a>], is_program: bool) -> Result<bool> {
+        Ok(match statement {
+            // An import or a parameter would take the place of the list that has its name.
+            [.., last] if is_preamble(self.text_of(statement)) => {
+                !self.names.has_list(statement) && (!last.is("*") || self.names.lists.is_empty())
+            }
             [def, name, signature @ ..] if def.is("def") => {
-                self.end_printed();
                 self.names.functions.insert(name.text);
-                self.function.get_or_insert((name.text, self.members.len()));
-                !self.names.has_data(statement) && self.names.only_observes(signature)
+                let start = self.values.members.len();
+                self.values.function.get_or_insert((name.text, start));
+                !self.names.has_list(statement) && self.names.only_observes(signature)
             }
             [first, value @ ..] if first.is("return") => {
-                self.last_return = Some(whole.clone());
+                self.last_return = Some(self.cell(statement));
                 self.read_return(value)
             }
             [first, ..] if is_control(first) => {
-                self.keep_lists(statement, "");
+                self.keep_lists(statement, None);
                 false
             }
-            _ => self.read_value(statement, &whole)?,
-        };
-        if !is_harmless {
-            self.code.get_or_insert(whole);
-        }
-        Ok(())
+            _ => return self.read_value(statement, is_program),
+        })
     }
 
-    /// Whether the function returns its values as they are written.
     fn read_return(&mut self, value: &[Token<'a>]) -> bool {
-        let function = self.function.map_or("return", |(name, _)| name);
+        let function = self.values.function.map_or("return", |(name, _)| name);
         self.result = items(value).map(literal::variable).collect();
-        self.returned
-            .extend(self.result.iter().flatten().chain([&function]));
+        self.returned.extend(self.result.iter().flatten());
+        self.returned.insert(function);
         if let Ok(values) = literal::values(value) {
-            self.assign(function, values);
-            return !narrows(value);
+            return self.assign(function, values) && !narrows(value);
         }
-        !self.keep_lists(value, function)
-            && self.names.only_observes(value)
-            && !items(value).any(derives)
-            && !narrows(value)
+        !self.keep_lists(value, Some(function))
+            && items(value).all(|item| self.only_passes_on(item))
     }
 
-    /// Reads an assignment, a printed value, a call or prose, and tells whether it is harmless.
-    fn read_value(&mut self, statement: &[Token<'a>], whole: &Cell<'a>) -> Result<bool> {
-        let Parts {
-            target,
-            is_assignment,
-            value,
-        } = Parts::of(statement);
-        let name = self.text_of(target);
-        let targets: Vec<_> = items(target).map(|target| self.text_of(target)).collect();
-        let is_plain = |token: &Token| {
-            (token.kind == Kind::Word && !token.text.contains('.'))
-                || token.text.starts_with([',', '('])
-        };
-        let binds_names =
-            (!is_assignment || target.iter().all(is_plain)) && self.names.only_observes(target);
+    /// Reads an assignment, a printed value, a call or prose.
+    fn read_value(&mut self, statement: &[Token<'a>], is_program: bool) -> Result<bool> {
+        let (parts, whole) = (Parts::of(statement), self.cell(statement));
+        let (name, value) = (self.text_of(parts.target), parts.value);
+        let targets = Vec::from_iter(items(parts.target).map(|target| self.text_of(target)));
+        let is_plain = !parts.changes_in_place() && self.names.only_observes(parts.target);
         let stop = match literal::values(value) {
-            Ok(values) if binds_names => {
-                if !is_assignment {
-                    self.print(name, values);
-                } else if targets.len() == values.len() {
-                    targets
-                        .iter()
-                        .zip(values)
-                        .for_each(|(name, value)| self.assign(name, vec![value]));
-                } else {
-                    self.assign(name, values);
-                }
-                return Ok(!is_assignment || !narrows(value));
+            Ok(values) if is_plain && parts.is_assignment => {
+                return Ok(self.unpack(&targets, name, values) && !narrows(value));
             }
-            Ok(_) => whole.clone(),
-            Err(stop) => stop,
+            Ok(values) if is_plain => {
+                self.values.print(name, values);
+                return Ok(true);
+            }
+            outcome => outcome.err(),
         };
-        if self.code.is_none()
-            && !stop.text.starts_with(char::is_alphabetic)
-            && !stop.text.ends_with(['"', '\''])
-            && tells_of_omission(&stop.text)
-        {
-            refuse!(at stop.line, "{CUT_SHORT}");
-        }
-        // A side that is computed must not pass for 1.
-        let first_word = if is_assignment {
-            &targets[..]
-        } else {
-            &[statement[0].text]
+        let is_prose = !parts.is_assignment
+            && !["print", "assert"].contains(&statement[0].text)
+            && statement[0].kind != Kind::Quoted;
+        // A word of prose may end in dots too.
+        let is_gap = |stop: &Token| {
+            stop.inside.is_empty()
+                && !stop.text.starts_with(char::is_alphabetic)
+                && tells_of_omission(stop.text)
         };
-        if is_assignment
-            || statement
-                .iter()
-                .any(|mark| mark.kind == Kind::Mark && mark.text.contains(['=', ':']))
-        {
-            let sizes = first_word
-                .iter()
-                .filter(|name| Key::of(name).role.is_some_and(Role::is_size));
-            self.members
-                .extend(sizes.map(|&name| (name.into(), Node::Scalar(whole.clone()))));
-        }
-        let has_lists = self.keep_lists(
-            value,
-            if is_assignment && binds_names {
-                name
-            } else {
-                ""
-            },
-        );
-        if has_lists || !binds_names || !self.names.only_observes(value) {
+        let follows_rows = is_prose && self.values.has_printed_rows();
+        if stop.is_some_and(is_gap) || (follows_rows && tells_of_omission(&whole.text)) {
+            // An ellipsis that stands alone in a script is for code, and the literals are whole.
+            let is_alone = matches!(statement, [only] if only.inside.is_empty());
+            if !is_program && (follows_rows || !is_alone) {
+                refuse!(at stop.map_or(whole.line, |stop| stop.line), "{CUT_SHORT}");
+            }
             return Ok(false);
         }
-        if is_assignment {
-            return Ok(!narrows(value) && self.keeps_data(&targets, value));
+        let far_stop = stop.filter(|stop| stop.start > statement[0].start + FAR_IN);
+        self.stop = far_stop.map(|stop| Cell::new(&self.text[stop.start as usize..], stop.line));
+        // A side that is computed must not pass for 1.
+        let is_size = |name: &&&str| Key::of(name).role.is_some_and(Role::is_size);
+        let sizes = targets
+            .iter()
+            .filter(is_size)
+            .map(|&name| (name.into(), Node::Scalar(whole.clone())));
+        self.values.members.extend(sizes);
+
+        let is_named = parts.is_assignment && (is_plain || parts.target.len() == 1);
+        if self.keep_lists(value, is_named.then_some(name)) || !is_plain {
+            return Ok(false);
         }
-        if self.code.is_none()
-            && !statement[0].is("print")
-            && !statement[0].is("assert")
-            && statement[0].kind != Kind::Quoted
-            && could_be_row(&whole.text)
-        {
+        if parts.is_assignment {
+            return Ok(self.keeps_lists(&targets, value));
+        }
+        let is_harmless = self.names.only_observes(value);
+        if is_harmless && is_prose && !is_program && could_be_row(&whole.text) {
             return refuse_row(&whole.text, whole.line);
         }
-        Ok(true)
+        Ok(is_harmless)
     }
 
-    /// Whether assigning `value`, which only observes, leaves every circle as it was written.
-    fn keeps_data(&self, targets: &[&str], value: &[Token<'a>]) -> bool {
-        let is_call = matches!(value, [name, _] if self.names.functions.contains(name.text));
-        let given = if is_call {
+    /// Whether the code gives a variable as it is, a summary such as a sum, or a function's result.
+    fn only_passes_on(&self, code: &[Token<'a>]) -> bool {
+        let is_known =
+            literal::variable(code).is_some() || is_summary(code) || self.names.is_own_call(code);
+        is_known && self.names.only_observes(code) && !derives(code) && !narrows(code)
+    }
+
+    /// Whether assigning `value` leaves every list as it was written, and makes no other.
+    fn keeps_lists(&self, targets: &[&str], value: &[Token<'a>]) -> bool {
+        let variable = [literal::variable(value)];
+        let given = if self.names.is_own_call(value) {
             &self.result[..]
         } else {
-            &[literal::variable(value)]
+            &variable
         };
         let is_kept = |(at, &name): (usize, &&str)| {
-            !self.names.data.contains(name) || given.get(at) == Some(&Some(name))
+            !self.names.lists.contains(name) || given.get(at) == Some(&Some(name))
         };
-        !derives(value) && targets.iter().enumerate().all(is_kept)
+        let is_unknown = variable[0].is_some() && !self.names.has_list(value);
+        let is_slice = matches!(value, [list, index] if list.takes(index, '[') && self.names.only_observes(value));
+        (is_slice || self.only_passes_on(value))
+            && !is_unknown
+            && targets.iter().enumerate().all(is_kept)
     }
 
     /// Keeps the lists that are written out within some code, and tells whether there are any.
-    fn keep_lists(&mut self, code: &[Token<'a>], name: &'a str) -> bool {
+    fn keep_lists(&mut self, code: &[Token<'a>], name: Option<&'a str>) -> bool {
         let mut found = Vec::new();
         literal::lists_within(code, &mut found);
         // Prose has intervals, such as [0, 1].
-        found.retain(|list| !name.is_empty() || list.flat().is_none_or(|cells| cells.len() > 2));
-        let has_any = !found.is_empty();
-        if !name.is_empty() {
-            self.assign(name, found);
-        } else if let Some(lists) = Node::tuple(found) {
-            self.members
-                .push((format!("line {}", code[0].line).into(), lists));
-        }
-        has_any
+        found.retain(|list| name.is_some() || list.flat().is_none_or(|cells| cells.len() > 2));
+        let Some(lists) = Node::tuple(found) else {
+            return false;
+        };
+        let name = name.map_or_else(|| format!("line {}", code[0].line).into(), Into::into);
+        self.values.members.push((name, lists));
+        true
     }
 
-    fn assign(&mut self, name: &'a str, values: Vec<Node<'a>>) {
-        self.end_printed();
+    /// Gives each name its value if they are as many, and else the `whole` target all the values.
+    fn unpack(&mut self, names: &[&'a str], whole: &'a str, mut values: Vec<Node<'a>>) -> bool {
+        if let ([_, _, ..], [Node::List(items, _)]) = (names, &mut values[..]) {
+            values = std::mem::take(items);
+        }
+        if names.len() != values.len() {
+            return self.assign(whole, values);
+        }
+        let assigned = names
+            .iter()
+            .zip(values)
+            .map(|(name, value)| self.assign(name, vec![value]));
+        assigned.filter(|is_harmless| !is_harmless).count() == 0
+    }
+
+    /// A list that replaces another is judged too, but anything else would hide the first.
+    fn assign(&mut self, name: &'a str, values: Vec<Node<'a>>) -> bool {
+        self.values.end_printed();
         let Some(value) = Node::tuple(values) else {
-            return;
+            return true;
         };
-        if value.scalar().is_none() || Key::of(name).is_part_of_circle() {
-            self.names.data.insert(name);
-        }
-        self.members.push((name.into(), value));
-    }
-
-    /// Takes a printed line. Values of one shape that follow a label are one list.
-    fn print(&mut self, label: &'a str, mut values: Vec<Node<'a>>) {
-        if values.iter().all(|value| value.scalar().is_some()) {
-            values = Vec::from_iter(Node::tuple(values));
-        }
-        let length = |value: &Node| value.cells().map(|row| row.len());
-        let runs_on = |earlier: &[Node]| {
-            let ends = earlier.last().zip(values.first());
-            ends.is_none_or(|(last, next)| length(last).is_some() && length(last) == length(next))
-        };
-        match &mut self.printed {
-            Some((_, earlier)) if label.is_empty() && runs_on(earlier) => earlier.extend(values),
-            _ => {
-                self.end_printed();
-                match label {
-                    "" => self
-                        .unnamed
-                        .extend(values.into_iter().filter(|value| value.scalar().is_none())),
-                    _ => self.printed = Some((label, values)),
-                }
-            }
-        }
-    }
-
-    fn end_printed(&mut self) {
-        if let Some((label, values)) = self.printed.take() {
-            self.assign(label, values);
-        }
-    }
-
-    fn end_function(&mut self) {
-        if let Some((name, start)) = self.function.take() {
-            self.end_printed();
-            let members = self.members.split_off(start);
-            self.members.push((name.into(), Node::Map(members, 0)));
-        }
+        let is_list =
+            value.scalar().is_none() && value.items().is_none_or(|items| !items.is_empty());
+        self.names.lists.extend(is_list.then_some(name));
+        self.values.members.push((name.into(), value));
+        is_list || !self.names.lists.contains(name)
     }
 }

@@ -60,6 +60,12 @@ pub(super) struct Parts<'t, 'a> {
 }
 
 impl<'t, 'a> Parts<'t, 'a> {
+    /// Whether the statement assigns to anything but names, such as an item or an attribute.
+    pub fn changes_in_place(&self) -> bool {
+        let is_name = |token: &Token| token.kind == Kind::Word && !token.text.contains('.');
+        self.is_assignment && !items(self.target).flatten().all(is_name)
+    }
+
     pub fn of(statement: &'t [Token<'a>]) -> Self {
         let mark = statement.iter().rposition(is_binder);
         // `print("Centers", centers)` puts only a blank after its label.

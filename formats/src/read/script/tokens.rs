@@ -1,6 +1,6 @@
 //! Cuts a script into lines of tokens. A pair of brackets, with all that it holds, is one token.
 
-use crate::read::cell::{Cell, tells_of_omission};
+use crate::read::cell::tells_of_omission;
 use crate::read::error::{Result, refuse};
 use crate::read::limits::{self, Tally};
 use crate::read::prose::could_be_row;
@@ -28,10 +28,6 @@ pub(super) struct Token<'a> {
 impl<'a> Token<'a> {
     pub fn is(&self, text: &str) -> bool {
         self.text == text
-    }
-
-    pub fn cell(&self) -> Cell<'a> {
-        Cell::new(self.text, self.line)
     }
 
     pub fn end(&self) -> usize {
@@ -96,12 +92,10 @@ impl<'a> Lexer<'a> {
             self.values
                 .add(usize::from(first != ',' || value_before.is_none()))?;
             let mut inside = Box::default();
-            // JavaScript's `//` and MATLAB's `%` are operators after a value.
-            let kind = if first == '#'
-                || (value_before.is_none() && (rest.starts_with("//") || rest.starts_with("% ")))
-            {
+            // `//` starts a comment in JSON as people write it, and is an operator after a value.
+            let kind = if first == '#' || (value_before.is_none() && rest.starts_with("//")) {
                 let comment = self.pass(rest.find('\n').unwrap_or(rest.len()));
-                if depth == 0 || !self.stands_for_items(comment, line) {
+                if !self.stands_for_items(comment, line, depth) {
                     continue;
                 }
                 Kind::Mark
@@ -137,14 +131,18 @@ impl<'a> Lexer<'a> {
         passed
     }
 
-    /// Whether a comment within a list is an ellipsis. One that holds a row gets a note.
-    fn stands_for_items(&mut self, comment: &str, line: u32) -> bool {
-        if comment.contains(['[', '(', '{']) && could_be_row(comment) {
-            self.notes.push(format!(
-                "line {line} is a comment, and was not read as a circle"
-            ));
+    /// Whether a comment is an ellipsis. One that holds a row of a list gets a note.
+    fn stands_for_items(&mut self, comment: &str, line: u32, depth: usize) -> bool {
+        if depth > 0 && comment.contains(['[', '(', '{']) && could_be_row(comment) {
+            let note = format!("line {line} is a comment, and was not read as a circle");
+            self.notes.push(note);
         }
-        tells_of_omission(comment)
+        let is_bare = || {
+            comment
+                .trim_start_matches(['#', ' '])
+                .starts_with(['.', '…'])
+        };
+        (depth > 0 || is_bare()) && tells_of_omission(comment)
     }
 }
 

@@ -35,7 +35,10 @@ fn label(word: &str) -> Option<&'static [usize]> {
 
 /// The x, y and radius, if the line labels one of each.
 pub(super) fn circle(line: &str) -> Option<[&str; 3]> {
-    if !line.contains(['r', 'R']) {
+    let figures = line
+        .split(|symbol: char| !symbol.is_ascii_digit())
+        .filter(|digits| !digits.is_empty());
+    if !line.contains(['r', 'R']) || figures.count() < 3 {
         return None;
     }
     let mut found = [None; 3];
