@@ -9,7 +9,7 @@ use serde_json::Value;
 
 /// The search stops when its own count of work reaches this part of the fuel, so that every build
 /// stops at the same packing. The count is fitted to the fuel, and the rest covers its error.
-const SPENT_PERCENT: u64 = 96;
+const SPENT_PERCENT: u64 = 95;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let request: Value = serde_json::from_reader(io::stdin().lock())?;

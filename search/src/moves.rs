@@ -1,12 +1,13 @@
 //! The perturbations of basin hopping. Lengths are in working units, about one radius each.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6};
 
 use crate::geometry::{Container, Disk, unit_vector};
-use crate::insertion::{find_vacancy, remove_small, split_large};
+use crate::insertion::{find_vacancy, fit_count, remove_small, split_large};
 use crate::random::Random;
 use crate::settings::{
-    CROSSOVER_KEPT, LEAST_STRIP, MOVE_WEIGHTS, ROW_BANDS, SHAKE_REACH, SLIDE_LENGTH,
+    CROSSOVER_KEPT, HALF_TURN_SHARE, LEAST_STRIP, MOVE_WEIGHTS, ON_MIRROR, ROW_BANDS, SHAKE_REACH,
+    SLIDE_LENGTH,
 };
 use crate::work::Work;
 
@@ -21,6 +22,7 @@ pub enum Move {
     SlideRows,
     FlipStrip,
     Crossover,
+    Symmetrise,
 }
 
 /// `parent` after one random move, which may take a part of `mate`.
@@ -49,6 +51,10 @@ pub fn perturb(
         Move::SlideRows => slide_rows(&mut disks, rng),
         Move::FlipStrip => flip_strip(container, &mut disks, rng),
         Move::Crossover => crossover(container, &mut disks, mate, rng),
+        Move::Symmetrise => {
+            symmetrise(container, &mut disks, rng);
+            fit_count(container, &mut disks, rng, work);
+        }
     }
     disks
 }
@@ -79,6 +85,31 @@ fn flip_strip(container: &Container, disks: &mut [Disk], rng: &mut Random) {
     }
 }
 
+/// One half gives way to the other's image, under a half turn or a mirror of the container. A few
+/// circles may be gained or lost.
+fn symmetrise(container: &Container, disks: &mut Vec<Disk>, rng: &mut Random) {
+    if rng.chance(HALF_TURN_SHARE) {
+        let normal = rng.direction();
+        disks.retain(|disk| disk.along(normal) < 0.0);
+        let image = |disk: Disk| Disk::new(-disk.x, -disk.y, disk.r);
+        disks.extend(disks.clone().into_iter().map(image));
+    } else {
+        // Only a square has diagonal mirrors.
+        let angle = if container.is_square() {
+            FRAC_PI_4
+        } else {
+            FRAC_PI_2
+        };
+        let normal = unit_vector(angle * rng.below(8) as f32);
+        disks.retain(|disk| disk.along(normal) < ON_MIRROR);
+        let off_mirror = disks
+            .clone()
+            .into_iter()
+            .filter(|disk| disk.along(normal) < -ON_MIRROR);
+        disks.extend(off_mirror.map(|disk| disk.moved(normal, -2.0 * disk.along(normal))));
+    }
+}
+
 /// Cut-and-splice crossover (Deaven and Ho, 1995): the circles beyond a line give way to as many
 /// from a mirror image of `mate`.
 fn crossover(container: &Container, disks: &mut [Disk], mate: &[Disk], rng: &mut Random) {
@@ -99,4 +130,25 @@ fn crossover(container: &Container, disks: &mut [Disk], mate: &[Disk], rng: &mut
     }
     let kept = (container.n as f32 * rng.uniform(CROSSOVER_KEPT)) as usize;
     disks[kept..].copy_from_slice(&donors[kept..]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+    use crate::starts::start;
+
+    #[test]
+    fn every_move_keeps_the_number_of_circles() {
+        for n in [1, 2, 3, 50] {
+            for width in [0.05, 1.0, 20.0] {
+                let container = Container::new(Problem { n, width }).unwrap();
+                let (rng, work) = (&mut Random::new(0), &mut Work::new(0));
+                for _ in 0..200 {
+                    let parent = start(&container, &[], rng, work);
+                    assert_eq!(perturb(&container, &parent, &parent, rng, work).len(), n);
+                }
+            }
+        }
+    }
 }

@@ -69,13 +69,14 @@ pub const SPLIT_SHARE: f32 = 0.3;
 
 // ---- Moves
 
-pub const MOVE_WEIGHTS: [(Move, f32); 6] = [
+pub const MOVE_WEIGHTS: [(Move, f32); 7] = [
     (Move::Split, 7.0),
-    (Move::Relocate, 2.5),
-    (Move::Shake, 0.8),
+    (Move::Relocate, 1.8),
+    (Move::Shake, 1.0),
     (Move::SlideRows, 0.6),
-    (Move::FlipStrip, 0.8),
-    (Move::Crossover, 1.5),
+    (Move::FlipStrip, 1.1),
+    (Move::Crossover, 2.0),
+    (Move::Symmetrise, 3.5),
 ];
 pub const SHAKE_REACH: (f32, f32) = (0.2, 0.8);
 pub const SLIDE_LENGTH: (f32, f32) = (0.7, 2.2);
@@ -83,6 +84,10 @@ pub const SLIDE_LENGTH: (f32, f32) = (0.7, 2.2);
 pub const ROW_BANDS: [f32; 3] = [0.8, 2.6, 4.4];
 /// The least width of a flipped strip.
 pub const LEAST_STRIP: f32 = 1.5;
+/// The share of symmetrising moves that turn a half, and do not mirror it.
+pub const HALF_TURN_SHARE: f32 = 0.5;
+/// A centre this near to a mirror line counts as on it.
+pub const ON_MIRROR: f32 = 0.5;
 /// The part of the circles that a crossover keeps from the parent.
 pub const CROSSOVER_KEPT: (f32, f32) = (0.4, 0.9);
 
@@ -150,11 +155,9 @@ pub const WALL_MARGIN: f32 = 0.4;
 /// A centre this near to a wall belongs to the outer layer of circles.
 pub const OUTER_LAYER: f32 = 1.6;
 /// Circles are neighbours if their gap is under this.
-pub const SKIN: f32 = 0.61;
+pub const SKIN: f32 = 0.65;
 /// Neighbours are listed anew once a circle has moved by this part of the skin.
-pub const DRIFT_LIMIT: f32 = 0.5;
-/// The limit in a first stage, where a pair that is seen late does less harm.
-pub const LOOSE_DRIFT_LIMIT: f32 = 0.7;
+pub const DRIFT_LIMIT: f32 = 0.55;
 pub const STEPS_BETWEEN_DRIFT_CHECKS: usize = 4;
 
 // ---- The incumbent

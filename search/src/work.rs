@@ -26,41 +26,41 @@ macro_rules! costs {
 // The prices are fitted to the sandbox's fuel by `cargo bench --bench fit_work`.
 costs! {
     /// Starting up, and the caller's reading of the task.
-    Setup = 183_000,
+    Setup = 194_000,
     /// A circle of the packing that the caller prints before the search.
-    SetupCircle = 76_400,
+    SetupCircle = 75_400,
     /// A circle of a start.
-    StartCircle = 2330,
+    StartCircle = 1950,
     /// A circle that is looked at for a removal, a split or a vacancy.
-    Probe = 165,
+    Probe = 158,
     /// A local minimisation, with the move before it and the bookkeeping after it.
-    Minimisation = 18_300,
+    Minimisation = 20_100,
     /// A circle that is moved, loaded into the descent, read back and fingerprinted.
-    LoadedCircle = 1310,
+    LoadedCircle = 1150,
     /// A step of the descent.
-    Step = 342,
+    Step = 353,
     /// A block of circles in a step.
-    StepBlock = 601,
+    StepBlock = 566,
     /// A round of neighbours in a step.
-    Round = 227,
+    Round = 235,
     /// A block whose neighbours are listed.
-    ListedBlock = 203,
+    ListedBlock = 836,
     /// Two blocks that are compared for that list.
-    ComparedBlocks = 1006,
+    ComparedBlocks = 1016,
     /// A pair of circles that is listed.
-    ListedPair = 147,
+    ListedPair = 108,
     /// A pair that the finish considers for a constraint.
-    TestedContact = 258,
+    TestedContact = 201,
     /// A block that a matrix is given room for, with the listing of its constraints.
-    PlacedEntry = 5370,
+    PlacedEntry = 9950,
     /// A constraint in a step of the finish.
-    Contact = 4525,
+    Contact = 4810,
     /// A block of a matrix that is factored.
-    FactorEntry = 1400,
+    FactorEntry = 1044,
     /// A product of blocks in that factorisation.
-    FactorProduct = 510,
+    FactorProduct = 470,
     /// A circle of a better packing, which the caller makes exact and prints.
-    ReportCircle = 29_600,
+    ReportCircle = 30_000,
 }
 
 /// How often each [`Cost`] was incurred.

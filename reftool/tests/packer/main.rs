@@ -50,7 +50,7 @@ fn native_and_wasm_builds_agree_and_the_count_of_work_follows_the_fuel() {
         for (fuel, found) in pairs {
             let ratio = fuel as f64 / found.work as f64;
             assert!(
-                (0.9..1.1).contains(&ratio),
+                (0.93..1.07).contains(&ratio),
                 "n = {n}, W = {width}: {ratio} fuel for a unit of work"
             );
         }

@@ -16,8 +16,8 @@ use self::forces::{GRADIENT_STEPS, Table, Walls, ghosts, squares};
 use self::neighbours::{Neighbours, list_pairs};
 use crate::geometry::{Container, Disk};
 use crate::settings::{
-    CENTRE_RATE, DRIFT_LIMIT, LOOSE_DRIFT_LIMIT, OUTER_LAYER, RADII, RADIUS_CURVATURE, RADIUS_RATE,
-    SKIN, STEPS_BETWEEN_DRIFT_CHECKS, WALL_MARGIN,
+    CENTRE_RATE, DRIFT_LIMIT, OUTER_LAYER, RADII, RADIUS_CURVATURE, RADIUS_RATE, SKIN,
+    STEPS_BETWEEN_DRIFT_CHECKS, WALL_MARGIN,
 };
 use crate::work::{Cost, Work};
 
@@ -162,11 +162,6 @@ impl Descent {
         let springs = factor(stiffness / 2.0 * GRADIENT_STEPS / TICKS);
         let [least, most] = [RADII.0, RADII.1].map(|r| i16x8::splat((r * TICKS) as i16));
         let steepest = i16x8::splat(i16::MAX >> VELOCITY_BITS);
-        let drift_limit = if SPRINGS {
-            LOOSE_DRIFT_LIMIT
-        } else {
-            DRIFT_LIMIT
-        };
 
         for step in 1..=stage.steps {
             let mut mean = i16x8::ZERO;
@@ -204,7 +199,7 @@ impl Descent {
                 self.table.place(index, state.at);
             }
             self.count_pass(work);
-            if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 && self.has_drifted(drift_limit) {
+            if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 && self.has_drifted() {
                 self.list_neighbours(work);
             }
         }
@@ -238,7 +233,7 @@ impl Descent {
     }
 
     /// Whether some circle has moved or grown by too much of the skin since it was listed.
-    fn has_drifted(&self, limit: f32) -> bool {
+    fn has_drifted(&self) -> bool {
         let mut most = i16x8::ZERO;
         for BlockState {
             at,
@@ -252,7 +247,7 @@ impl Descent {
             let growth = (at[2] - listed_radii) * live;
             most = most.max(dx.max(dy).saturating_add(growth));
         }
-        most.simd_gt(i16x8::splat((SKIN * limit * TICKS) as i16))
+        most.simd_gt(i16x8::splat((SKIN * DRIFT_LIMIT * TICKS) as i16))
             .any()
     }
 }
