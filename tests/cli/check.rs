@@ -385,6 +385,7 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     for file in [
         fill("[0]"),
         fill("["),
+        format!("{{{}\"\":1}}", fill("\"\":1,")),
         fill("1 1 1\n"),
         fill("a\n"),
         fill("a=[1]\n"),

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
@@ -57,22 +57,15 @@ impl<'a> Builder<'a> {
             return Ok(Node::Scalar(Cell::new(unquoted(raw), line)));
         }
         limits::NESTING.admit(depth)?;
+        let parts = Deserializer::from_str(raw).deserialize_any(Parts);
+        let parts = parts.map_err(std::io::Error::from)?.into_iter();
         let mut inner = |value: &'a RawValue| self.node(value.get(), depth + 1);
         if raw.starts_with('[') {
-            let items: Vec<_> = serde_json::from_str(raw).map_err(std::io::Error::from)?;
-            return Ok(Node::List(
-                items.into_iter().map(inner).collect::<Result<_>>()?,
-                line,
-            ));
+            let items = parts.map(|(_, item)| inner(item));
+            return Ok(Node::List(items.collect::<Result<_>>()?, line));
         }
-        let members = Deserializer::from_str(raw)
-            .deserialize_map(Members)
-            .map_err(std::io::Error::from)?;
-        let member = |[name, value]: [&'a RawValue; 2]| Ok((unquoted(name.get()), inner(value)?));
-        Ok(Node::Map(
-            members.into_iter().map(member).collect::<Result<_>>()?,
-            line,
-        ))
+        let members = parts.map(|(name, value)| Ok((unquoted(name), inner(value)?)));
+        Ok(Node::Map(members.collect::<Result<_>>()?, line))
     }
 }
 
@@ -83,18 +76,36 @@ fn unquoted(raw: &str) -> Cow<'_, str> {
     }
 }
 
-/// Takes an object's members in order. A map would drop those whose names repeat.
-struct Members;
+/// Takes the items of a list, or an object's members in order, even those whose names repeat.
+struct Parts;
 
-impl<'a> Visitor<'a> for Members {
-    type Value = Vec<[&'a RawValue; 2]>;
+impl<'a> Visitor<'a> for Parts {
+    type Value = Vec<(&'a str, &'a RawValue)>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
+        formatter.write_str("a list or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        to_limit(|| Ok(list.next_element()?.map(|item| ("", item))))
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
-        let members = std::iter::from_fn(|| object.next_entry().transpose());
-        members.map(|member| member.map(Into::into)).collect()
+        to_limit(|| {
+            Ok(object
+                .next_entry()?
+                .map(|(name, value)| (RawValue::get(name), value)))
+        })
     }
+}
+
+/// Passes all the parts, and keeps no more than it takes to exceed the limit on values.
+fn to_limit<T, E>(mut next: impl FnMut() -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
+    let mut parts = Vec::new();
+    while let Some(part) = next()? {
+        if parts.len() < limits::VALUES.most {
+            parts.push(part);
+        }
+    }
+    Ok(parts)
 }

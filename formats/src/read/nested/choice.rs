@@ -8,7 +8,7 @@ use crate::read::keys::{Key, Role};
 use crate::read::tree::Node;
 
 /// The most names that a refusal tries, and so lists.
-const MOST_TRIED: usize = 40;
+const MOST_TRIED: usize = 20;
 
 /// A copy with only the members of this name, their other halves, and the facts that may apply.
 pub(super) fn chosen<'a>(node: &Node<'a>, name: &str) -> Option<Node<'a>> {
