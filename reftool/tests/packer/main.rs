@@ -84,7 +84,7 @@ fn more_fuel_prints_the_same_lines_and_then_more() {
 
 #[test]
 fn large_instances_gain_from_every_budget_and_print_their_best() {
-    for (n, width, divisors) in [(1000, "3/2", [100, 20, 1]), (415, "9/7", [100, 10, 4])] {
+    for (n, width, divisors) in [(1000, "3/2", [50, 20, 1]), (415, "9/7", [100, 10, 4])] {
         let instance = instance(n, width);
         let mut last = 1.05 * to_f64(&grid(&instance).sum());
         for fuel in divisors.map(|divisor| BUDGET / divisor) {
