@@ -25,8 +25,7 @@ struct Case {
 }
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let mut settings = settings(&Prices::CONTRACT).unwrap();
-    let engine = Engine::new(settings.cranelift_nan_canonicalization(true)).unwrap();
+    let engine = engine(true);
     let case = |seed| {
         let text = programs::program(seed);
         let module = wat::parse_str(&text).unwrap();
@@ -42,8 +41,17 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 
 static INPUTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| (0..24).map(programs::input).collect());
 
-static SANDBOX: LazyLock<Engine> =
-    LazyLock::new(|| Engine::new(&settings(&Prices::CONTRACT).unwrap()).unwrap());
+static SANDBOX: LazyLock<Engine> = LazyLock::new(|| engine(false));
+
+fn engine(fixes_up_every_nan: bool) -> Engine {
+    let mut settings = settings(&Prices::CONTRACT).unwrap();
+    // Under qemu-user, thousands of the usual 4 GiB reservations would use up the machine's memory.
+    settings
+        .memory_reservation(0)
+        .memory_reservation_for_growth(0)
+        .memory_guard_size(0);
+    Engine::new(settings.cranelift_nan_canonicalization(fixes_up_every_nan)).unwrap()
+}
 
 fn stored_bytes(engine: &Engine, module: &[u8]) -> Vec<u8> {
     let module = Module::from_binary(engine, module).unwrap();
