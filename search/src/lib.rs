@@ -54,8 +54,12 @@ use hopping::BasinHopping;
 use schedule::{Job, Schedule};
 use work::Work;
 
-/// The most circles that the kernels' tables hold.
-pub const MAX_CIRCLES: usize = 1000;
+/// The most circles that the search takes. In the sandbox its tables are smaller.
+pub const MAX_CIRCLES: usize = if cfg!(target_family = "wasm") {
+    1000
+} else {
+    10_002
+};
 /// The widths that the search is made and tested for.
 pub const WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=20.0;
 

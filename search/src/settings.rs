@@ -154,6 +154,9 @@ pub const RADII: (f32, f32) = (0.1, 1.75);
 pub const WALL_MARGIN: f32 = 0.4;
 /// A centre this near to a wall belongs to the outer layer of circles.
 pub const OUTER_LAYER: f32 = 1.6;
+/// From this many circles on, they are sorted into square tiles of this side, which hold about eight.
+pub const FEWEST_TILED: usize = 160;
+pub const TILE: f32 = 5.5;
 /// Circles are neighbours if their gap is under this.
 pub const SKIN: f32 = 0.65;
 /// Neighbours are listed anew once a circle has moved by this part of the skin.

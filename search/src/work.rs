@@ -45,6 +45,12 @@ costs! {
     Round = 235,
     /// A block whose neighbours are listed.
     ListedBlock = 836,
+    /// In a large layout, a circle that is sorted into its tile.
+    TiledCircle = 560,
+    /// In a large layout, a block whose box is found.
+    BoundedBlock = 1900,
+    /// Two such boxes that are compared.
+    ComparedBounds = 80,
     /// Two blocks that are compared for that list.
     ComparedBlocks = 1016,
     /// A pair of circles that is listed.

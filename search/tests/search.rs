@@ -79,7 +79,7 @@ fn every_shape_gives_feasible_packings_that_only_improve_with_the_budget() {
 fn a_task_out_of_range_is_an_error() {
     let error = |n, width, budget| solve(&task(n, width, budget), &mut |_| ()).unwrap_err();
     assert_eq!(error(0, 1.0, BILLION), Error::Circles(0));
-    assert_eq!(error(1001, 1.0, BILLION), Error::Circles(1001));
+    assert_eq!(error(10_003, 1.0, BILLION), Error::Circles(10_003));
     assert_eq!(error(5, 0.049, BILLION), Error::Width(0.049));
     assert!(matches!(error(5, f64::NAN, BILLION), Error::Width(_)));
     assert_eq!(error(5, 1.0, 0), Error::Budget);

@@ -72,7 +72,6 @@ fn shards_merged_after_each_round_equal_one_hunt() {
 }
 
 #[test]
-#[ignore = "needs a kernel for 10,002 circles"]
 fn a_large_size_is_kept_as_a_command_that_makes_it_again() {
     let folder = Scratch::new(REFTOOL);
     folder

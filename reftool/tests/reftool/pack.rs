@@ -150,7 +150,6 @@ fn a_start_is_polished_and_never_comes_back_worse() {
 }
 
 #[test]
-#[ignore = "needs a kernel for 10,002 circles"]
 fn the_far_ends_give_a_feasible_packing() {
     let folder = Scratch::new(REFTOOL);
     for (n, rest) in [
@@ -166,7 +165,6 @@ fn the_far_ends_give_a_feasible_packing() {
 }
 
 #[test]
-#[ignore = "needs a kernel for 10,002 circles"]
 fn bad_arguments_are_refused_before_any_search() {
     let folder = Scratch::new(REFTOOL);
     folder.write("theirs/results.tsv", "mine");

@@ -6,7 +6,9 @@
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{f32x4, i16x8};
 
-use super::block::{Block, CELL_BITS, CELLS, LANES, Row, TICKS, from_rows, to_rows};
+use super::block::{Block, CELL_BITS, CELLS, LANES, Row, TICKS, to_rows};
+use super::lanes::Lanes;
+use super::neighbours::Neighbours;
 use crate::geometry::Container;
 
 /// A gradient counts this many steps to a working unit, which is what the products come out in.
@@ -14,18 +16,21 @@ pub const GRADIENT_STEPS: f32 = TICKS / 2.0;
 /// A circle this far from a wall cannot reach it before its neighbours are listed anew.
 const WALL_RANGE: f32 = 2.5;
 
-/// Where a circle's row lies in the [`Table`], in bytes.
+/// Where a circle's row lies in the [`Table`], in units of [`ADDRESS_BYTES`].
 pub type Address = u16;
+/// A larger unit reaches more circles. It costs a processor nothing, but the sandbox a shift.
+const ADDRESS_BYTES: usize = if cfg!(target_family = "wasm") { 1 } else { 2 };
 /// One neighbour for each of a block's circles.
 pub type Round = [Address; LANES];
 
 /// Every [`Address`] lies within this many blocks, so fetching a row needs no bounds check.
-const TABLE_BLOCKS: usize = (1 << Address::BITS) / size_of::<[Row; LANES]>() + 1;
+const TABLE_BLOCKS: usize = (ADDRESS_BYTES << Address::BITS) / size_of::<[Row; LANES]>() + 1;
 /// The block of the two ghosts, which fill the unused lanes of rounds.
 const GHOSTS: usize = TABLE_BLOCKS - 2;
+const _: () = assert!(crate::MAX_CIRCLES <= GHOSTS * LANES);
 
 pub const fn address(circle: usize) -> Address {
-    (circle * size_of::<Row>()) as Address
+    (circle * size_of::<Row>() / ADDRESS_BYTES) as Address
 }
 
 /// For each circle, a ghost that is too far off along x to touch it. Ghosts have radius -1, and lie
@@ -53,28 +58,43 @@ impl Table {
         self.0[index] = to_rows(block);
     }
 
-    /// Adds what a block's neighbours give to its gradient, and shows each overlap to `measure`.
+    /// Adds what their `neighbours` give to some blocks' gradient, and shows each overlap to `measure`.
     #[inline(always)]
-    pub fn add_gradient(
+    pub fn add_gradient<L: Lanes>(
         &self,
-        [x, y, r]: Block,
-        rounds: &[Round],
-        gradient: &mut Block,
-        mut measure: impl FnMut(i16x8),
+        support: L::Support,
+        [x, y, r]: [L; 3],
+        neighbours: &[Neighbours],
+        gradient: &mut [L; 3],
+        mut measure: impl FnMut(L),
     ) {
         let bytes: &[u8] = cast_slice(&self.0[..]);
-        let row =
-            |address: Address| pod_read_unaligned(&bytes[address.into()..][..size_of::<Row>()]);
-        // The square of a length in ticks comes out as a quarter of the square, in ticks.
-        let square = |length: i16x8| length.mul_scale_round(length).cast_unsigned();
-        for round in rounds {
-            let other = from_rows(|lane| row(round[lane]));
+        let row = |address: Address| {
+            pod_read_unaligned(&bytes[usize::from(address) * ADDRESS_BYTES..][..size_of::<Row>()])
+        };
+        let neighbours = &neighbours[..L::BLOCKS];
+        let counts = neighbours.iter().map(|list| list.rounds().len());
+        let mut overrun = L::join(support, |block| {
+            i16x8::splat(-(neighbours[block].rounds().len() as i16))
+        });
+        for round in 0..counts.fold(0, usize::max) {
+            let other = L::from_rows(support, |block, lane| {
+                row(neighbours[block].round(round)[lane])
+            });
             let (dx, dy, reach) = (other[0] - x, other[1] - y, other[2] + r);
-            let apart = square(dx).saturating_add(square(dy));
-            let overlap = square(reach).saturating_sub(apart).cast_signed();
+            // The square of a length in ticks comes out as a quarter of the square, in ticks.
+            let apart = dx
+                .mul_scale_round(dx)
+                .saturating_add_unsigned(dy.mul_scale_round(dy));
+            let mut overlap = reach.mul_scale_round(reach).saturating_sub_unsigned(apart);
+            if L::BLOCKS > 1 {
+                // A circle that is flung far can hit its ghost, so no block may have extra rounds.
+                overlap = overlap & overrun.shift_right(15);
+                overrun = overrun + L::join(support, |_| i16x8::splat(1));
+            }
             measure(overlap);
             for (sum, length) in gradient.iter_mut().zip([dx, dy, reach]) {
-                *sum += overlap.mul_scale_round(length);
+                *sum = *sum + overlap.mul_scale_round(length);
             }
         }
     }
@@ -107,25 +127,24 @@ impl Walls {
         [0, 1].map(|axis| cells[axis].min(last[axis]).max(-last[axis]) << CELL_BITS)
     }
 
-    /// What the walls give to a block's gradient. Each overlap is shown to `measure`.
+    /// What the walls give to some blocks' gradient. Each overlap is shown to `measure`.
     #[inline(always)]
-    pub fn gradient(
+    pub fn gradient<L: Lanes>(
         &self,
-        at: Block,
-        anchors: &[i16x8; 2],
-        mut measure: impl FnMut(i16x8),
-    ) -> Block {
-        let mut gradient = Block::default();
+        support: L::Support,
+        at: [L; 3],
+        anchors: [L; 2],
+        mut measure: impl FnMut(L),
+    ) -> [L; 3] {
+        let mut gradient = [L::join(support, |_| i16x8::ZERO); 3];
         for axis in 0..2 {
             let offset = at[axis] - anchors[axis];
-            let reach = offset.unsigned_abs() + at[2].cast_unsigned();
-            let overlap = reach
-                .saturating_sub(self.half_side[axis].cast_unsigned())
-                .cast_signed();
+            let half_side = L::join(support, |_| self.half_side[axis]);
+            let overlap = (offset.abs() + at[2]).saturating_sub_unsigned(half_side);
             measure(overlap);
-            let (force, is_negative) = (overlap >> 1, offset >> 15);
+            let (force, is_negative) = (overlap.shift_right(1), offset.shift_right(15));
             gradient[axis] = (force ^ is_negative) - is_negative;
-            gradient[2] += force;
+            gradient[2] = gradient[2] + force;
         }
         gradient
     }

@@ -5,25 +5,22 @@
 
 mod block;
 mod forces;
+mod lanes;
 mod neighbours;
+mod step;
 #[cfg(test)]
 mod tests;
 
 use wide::{f32x4, i16x8, i32x4};
 
-use self::block::{Block, CELL_BITS, CELLS, LANES, TICKS, factor};
-use self::forces::{GRADIENT_STEPS, Table, Walls, ghosts, squares};
-use self::neighbours::{Neighbours, list_pairs};
+use self::block::{Block, CELL_BITS, CELLS, LANES, TICKS};
+use self::forces::{Table, Walls, ghosts, squares};
+use self::lanes::{Vectors, dispatch};
+use self::neighbours::{Neighbours, list_pairs, listing_order};
+use self::step::Dynamics;
 use crate::geometry::{Container, Disk};
-use crate::settings::{
-    CENTRE_RATE, DRIFT_LIMIT, OUTER_LAYER, RADII, RADIUS_CURVATURE, RADIUS_RATE, SKIN,
-    STEPS_BETWEEN_DRIFT_CHECKS, WALL_MARGIN,
-};
+use crate::settings::{DRIFT_LIMIT, RADII, SKIN, STEPS_BETWEEN_DRIFT_CHECKS, WALL_MARGIN};
 use crate::work::{Cost, Work};
-
-/// A velocity has this many bits more than a gradient, or damping would round to nothing.
-const VELOCITY_BITS: u32 = 2;
-const VELOCITY_STEPS: f32 = GRADIENT_STEPS * (1 << VELOCITY_BITS) as f32;
 
 /// One spell of relaxation.
 #[derive(Debug, Clone, Copy)]
@@ -59,6 +56,7 @@ struct BlockState {
 
 pub struct Descent {
     container: Container,
+    vectors: Vectors,
     states: Vec<BlockState>,
     table: Table,
     walls: Walls,
@@ -71,6 +69,7 @@ impl Descent {
     pub fn new(container: Container) -> Self {
         Self {
             container,
+            vectors: Vectors::available().last().unwrap_or(Vectors::Portable),
             states: Vec::new(),
             table: Table::new(),
             walls: Walls::new(&container),
@@ -83,18 +82,12 @@ impl Descent {
     pub fn load(&mut self, disks: &[Disk], work: &mut Work) {
         debug_assert_eq!(disks.len(), self.container.n);
         work.spend(Cost::LoadedCircle, disks.len());
-        // Circles at a wall have fewer neighbours, so blocks of them alone take fewer rounds.
         let mut ordered = disks.to_vec();
-        let mut outer = 0;
-        for index in 0..ordered.len() {
-            let disk = &mut ordered[index];
+        for disk in &mut ordered {
             self.container.confine(disk, WALL_MARGIN);
             disk.r = disk.r.clamp(RADII.0, RADII.1);
-            if self.container.wall_gap(disk.x, disk.y) < OUTER_LAYER {
-                ordered.swap(index, outer);
-                outer += 1;
-            }
         }
+        listing_order(&self.container, &mut ordered, work);
         self.states.clear();
         for (index, eight) in ordered.chunks(LANES).enumerate() {
             let mut state = BlockState::default();
@@ -131,10 +124,15 @@ impl Descent {
         let (mut at_walls, mut in_pairs) = (f32x4::ZERO, f32x4::ZERO);
         for (state, neighbours) in self.states.iter().zip(&self.neighbours) {
             let measure = |overlap| at_walls += squares(overlap);
-            let unused = &mut self.walls.gradient(state.at, &state.anchors, measure);
+            let unused = &mut self.walls.gradient((), state.at, state.anchors, measure);
             let measure = |overlap| in_pairs += squares(overlap);
-            self.table
-                .add_gradient(state.at, neighbours.rounds(), unused, measure);
+            self.table.add_gradient(
+                (),
+                state.at,
+                std::slice::from_ref(neighbours),
+                unused,
+                measure,
+            );
         }
         self.count_pass(work);
         // Each pair was seen from both sides. The lanes are added in one order on every target.
@@ -153,51 +151,15 @@ impl Descent {
     }
 
     fn run<const SPRINGS: bool>(&mut self, stage: &Stage, stiffness: f32, work: &mut Work) {
-        let radius_rate = RADIUS_RATE / (RADIUS_CURVATURE + stiffness);
-        let rates = [CENTRE_RATE, CENTRE_RATE, radius_rate];
-        let rates = rates.map(|rate| factor(rate * TICKS / VELOCITY_STEPS));
-        let momentum = factor(1.0 - stage.damping);
-        let pressure = i16x8::splat((stage.pressure * VELOCITY_STEPS).round() as i16);
-        // Halved to fit a factor, and applied to twice the length.
-        let springs = factor(stiffness / 2.0 * GRADIENT_STEPS / TICKS);
-        let [least, most] = [RADII.0, RADII.1].map(|r| i16x8::splat((r * TICKS) as i16));
-        let steepest = i16x8::splat(i16::MAX >> VELOCITY_BITS);
+        let mut dynamics = Dynamics::new(stage, stiffness);
 
         for step in 1..=stage.steps {
-            let mut mean = i16x8::ZERO;
             if SPRINGS {
-                mean = i16x8::splat((self.radius_ticks() / self.container.n as i32) as i16);
+                let mean = self.radius_ticks() / self.container.n as i32;
+                dynamics.mean = i16x8::splat(mean as i16);
             }
-            for (state, neighbours) in self.states.iter_mut().zip(&self.neighbours) {
-                let mut at = state.at;
-                // 1. The gradient of the overlaps and the springs.
-                let mut gradient = self.walls.gradient(at, &state.anchors, |_| ());
-                self.table
-                    .add_gradient(at, neighbours.rounds(), &mut gradient, |_| ());
-                if SPRINGS {
-                    gradient[2] += ((at[2] - mean) << 1u32)
-                        .mul_scale_round(springs)
-                        .max(-steepest);
-                }
-                gradient[2] = gradient[2].min(steepest);
-                let mut gradient = gradient.map(|lanes| lanes << VELOCITY_BITS);
-                gradient[2] = gradient[2].saturating_sub(pressure);
-
-                // 2. The heavy-ball step.
-                for axis in 0..3 {
-                    let velocity = &mut state.velocity[axis];
-                    *velocity = velocity
-                        .mul_scale_round(momentum)
-                        .saturating_sub(gradient[axis]);
-                    at[axis] += velocity.mul_scale_round(rates[axis]);
-                }
-                at[2] = at[2].max(least).min(most * state.live);
-                state.at = at;
-            }
-            // 3. Only now do the neighbours see the step.
-            for (index, state) in self.states.iter().enumerate() {
-                self.table.place(index, state.at);
-            }
+            dispatch!(self.vectors, |Wide, Narrow, support| self
+                .step::<Wide, Narrow, SPRINGS>(support, &dynamics));
             self.count_pass(work);
             if step % STEPS_BETWEEN_DRIFT_CHECKS == 0 && self.has_drifted() {
                 self.list_neighbours(work);
@@ -227,7 +189,11 @@ impl Descent {
             state.listed_radii = state.at[2];
             self.neighbours.push(Neighbours::new(ghosts(state.at[0])));
         }
-        list_pairs(&grown, self.container.n, &mut self.neighbours, work);
+        let (container, lists) = (&self.container, &mut self.neighbours);
+        dispatch!(self.vectors, |Wide, _Narrow, support| {
+            let (wide, _) = support;
+            list_pairs::<Wide>(wide, &grown, container, lists, work);
+        });
         work.spend(Cost::ListedBlock, self.states.len());
         self.round_count = self.neighbours.iter().map(|list| list.rounds().len()).sum();
     }

@@ -1,14 +1,14 @@
 //! The fixed-point kernels against plain loops over every pair, in floats.
 
-use super::forces::address;
+use super::forces::{GRADIENT_STEPS, address};
 use super::*;
 use crate::Problem;
 use crate::random::Random;
 
 /// Random overlapping circles, loaded, with the descent's own order and rounding.
 fn cases() -> impl Iterator<Item = (Vec<Disk>, Descent)> {
-    let sizes = [1, 2, 7, 26, 64, 65, 131, 1000];
-    let widths = [20.0, 2.0, 0.3, 1.0, 1.5, 20.0, 0.05, 20.0];
+    let sizes = [1, 2, 7, 26, 64, 65, 131, 160, 413, 1000, 2001];
+    let widths = [20.0, 2.0, 0.3, 1.0, 1.5, 20.0, 0.05, 1.0, 0.05, 20.0, 1.2];
     sizes.into_iter().zip(widths).map(|(n, width)| {
         let container = Container::new(Problem { n, width }).unwrap();
         let (rng, work) = (&mut Random::new(n as u64), &mut Work::new(0));
@@ -73,10 +73,10 @@ fn the_kernel_gives_the_plain_gradient() {
                 descent.states[circle / LANES],
                 descent.neighbours[circle / LANES],
             );
-            let mut found = descent.walls.gradient(state.at, &state.anchors, |_| ());
+            let mut found = descent.walls.gradient((), state.at, state.anchors, |_| ());
             descent
                 .table
-                .add_gradient(state.at, list.rounds(), &mut found, |_| ());
+                .add_gradient((), state.at, &[list], &mut found, |_| ());
             for (lanes, expected) in found.iter().zip(expected) {
                 let found = f32::from(lanes.as_array()[circle % LANES]) / GRADIENT_STEPS;
                 assert!(
@@ -85,6 +85,30 @@ fn the_kernel_gives_the_plain_gradient() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn every_width_of_vector_gives_the_same_bits() {
+    let outcomes = |vectors: Vectors| {
+        let outcome = |(mut disks, mut descent): (Vec<Disk>, Descent)| {
+            let work = &mut Work::new(0);
+            descent.vectors = vectors;
+            // Half of them in a heap, which flings circles about.
+            let half = disks.len() / 2;
+            disks[..half]
+                .iter_mut()
+                .for_each(|disk| *disk = Disk::new(disk.x / 9.0, disk.y / 9.0, 1.7));
+            descent.load(&disks, work);
+            descent.equalise(&Stage::new(0.5, 0.02, 60), 1.5, work);
+            descent.relax(&Stage::new(0.05, 0.05, 60), work);
+            (descent.disks(), work.spent())
+        };
+        Vec::from_iter(cases().map(outcome))
+    };
+    let portable = outcomes(Vectors::Portable);
+    for vectors in Vectors::available() {
+        assert!(outcomes(vectors) == portable, "{vectors:?}");
     }
 }
 
