@@ -31,7 +31,7 @@ pub struct Args {
     /// The rectangle's width, from 1/20 to 20, such as 3/2 or 1.5
     #[arg(default_value = "1", value_parser = parse_width)]
     width: Rational,
-    /// The packer to run [default: the checkout's, rebuilt, or else the shipped one]
+    /// The packer to run [default: the checkout's, or else any that is built in]
     #[arg(long, value_name = "FILE.wasm")]
     packer: Option<PathBuf>,
     /// The share of the fuel budget to spend

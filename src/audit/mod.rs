@@ -23,7 +23,7 @@ use findings::{Findings, Module};
 
 Exit code: 0 accepted, 1 refused, 2 bad input or usage.")]
 pub struct Args {
-    /// The packer [default: the checkout's, rebuilt, or else the shipped one]
+    /// The packer [default: the checkout's, or else any that is built in]
     #[arg(value_name = "FILE.wasm")]
     file: Option<PathBuf>,
     /// Print one JSON object

@@ -35,7 +35,7 @@ pub struct Args {
     /// The instances, one {"n", "width", "ref"} a line [default: the sample]
     #[arg(long, value_name = "FILE")]
     items: Option<PathBuf>,
-    /// The packer to run [default: the checkout's, rebuilt, or else the shipped one]
+    /// The packer to run [default: the checkout's, or else any that is built in]
     #[arg(long, value_name = "FILE.wasm")]
     packer: Option<PathBuf>,
     /// The folder for the results; an earlier run there is removed first, and no other file
