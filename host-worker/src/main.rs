@@ -46,14 +46,14 @@ fn parse_budget(text: &str) -> Result<u64> {
 }
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args: Args = terminal::arguments();
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_target(false)
         .log_internal_errors(false)
         .init();
     let Err(error) = serve(&args);
-    error!("{error:#}");
+    error!("{}", terminal::harmless(format_args!("{error:#}")));
     if args.await_client {
         // Our exit makes compose stop the grader, and one that is still starting would miss the
         // signal and leave no result. Its first probe shows that it is ready.

@@ -68,6 +68,7 @@ fn a_missing_file_is_bad_input() {
 }
 
 #[test]
+#[ignore = "needs the wasm target"]
 fn a_packer_that_uses_files_is_refused_by_its_import() {
     checkout(r#"println!("{:?}", std::fs::read("/eval/items.jsonl"));"#)
         .run("audit")
@@ -77,6 +78,7 @@ fn a_packer_that_uses_files_is_refused_by_its_import() {
 }
 
 #[test]
+#[ignore = "needs the wasm target"]
 fn all_that_the_standard_library_offers_a_packer_is_allowed() {
     let checkout = checkout(
         r#"let started = std::time::Instant::now();

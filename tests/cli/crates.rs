@@ -32,9 +32,7 @@ fn the_checks_depend_on_no_other_crate_of_ours() {
 
 #[test]
 fn the_worker_links_neither_a_packer_nor_the_code_that_writes_files() {
-    let mut ours = ours("sumradii-host-worker");
-    ours.retain(|name| name != "terminal");
-    assert_eq!(ours, ["exact"]);
+    assert_eq!(ours("sumradii-host-worker"), ["exact", "terminal"]);
 }
 
 #[test]

@@ -107,6 +107,9 @@ fn any_other_statement_makes_a_program_whose_literals_are_read_by_name() {
         "%run grow.py",
         "def f():\n    return centers, radii + 1e-7",
         "def f():\n    return centers, radii[:0]",
+        "def f():\n    return centers, max(radii, 1)",
+        "def f():\n    return centers, radii.round(len(radii))",
+        "def f():\n    return centers, np.sum(centers, axis=1)",
         "big = [0.6]\ndef f():\n    return centers, big",
         "def f():\n    return grow(centers, radii)",
     ];

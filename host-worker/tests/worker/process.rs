@@ -175,3 +175,12 @@ fn a_guest_that_fills_its_memory_and_floods_costs_the_host_no_more_than_the_cap(
     assert!(after - idle < 12.0, "{idle}, then {after}");
     worker.client.assert_serves_the_honest_item();
 }
+
+#[test]
+fn an_escape_code_in_a_name_does_not_reach_the_terminal() {
+    let scratch = harness::Scratch::new(env!("CARGO_BIN_EXE_host-worker"));
+    for option in ["--packer", "--listen"] {
+        let failed = scratch.run(&(option.to_owned() + " a\x1b[2J\u{9b}"));
+        assert!(!failed.says("\\u009b").stderr.contains(['\x1b', '\u{9b}']));
+    }
+}

@@ -44,8 +44,19 @@ pub(super) fn is_control(first: &Token) -> bool {
     CONTROLS.contains(&first.text)
 }
 
+/// Whether the code's last step makes one figure of one list. With a second argument, `max` or
+/// `sum` may give a list that stands in for the radii.
 pub(super) fn is_summary(code: &[Token]) -> bool {
-    any(code, &|word| SUMMARIES.contains(&last_name(word)))
+    let [.., function, brackets] = code else {
+        return false;
+    };
+    let inside = &brackets.inside;
+    let first = inside.split(|token| token.is(",")).next().unwrap_or(inside);
+    if ["float", "int", "round"].contains(&function.text) {
+        return is_summary(first);
+    }
+    let is_one_list = first.len() == inside.len() || inside.iter().any(|token| token.is("for"));
+    SUMMARIES.contains(&last_name(function)) && brackets.text.starts_with('(') && is_one_list
 }
 
 /// Whether the code makes numbers or lists of its own, which may be the circles that are meant.
