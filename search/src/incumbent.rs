@@ -11,8 +11,8 @@ use crate::interior_point::{finish, shrink_to_fit};
 use crate::minimise::{LocalOptimum, Minimiser};
 use crate::random::Random;
 use crate::settings::{
-    EARLY_FINISHING, FINISH_OVERRUN, FINISHING_WORK, LEAST_GAIN, MOST_CONTENDERS, REFINED_MARGIN,
-    RETRY_PENALTY, ROUGH_MARGIN, SAME_CONTENDER, SHRINKING_LOSS, USUAL_FINISH,
+    CLOSE_FINISH, EARLY_FINISHING, FINISH_OVERRUN, FINISHING_WORK, LEAST_GAIN, MOST_CONTENDERS,
+    REFINED_MARGIN, RETRY_PENALTY, ROUGH_MARGIN, SAME_CONTENDER, SHRINKING_LOSS, USUAL_FINISH,
 };
 use crate::shortlist::Shortlist;
 use crate::work::{Cost, Tally, Work};
@@ -87,7 +87,7 @@ impl<'a> Incumbent<'a> {
         } else if is_top && self.is_beaten_by(fitness - SHRINKING_LOSS * self.container.n as f32) {
             // With many circles the next finish is far off, and a clear gain should not wait for it.
             minimiser.refine(&optimum.disks, rng, work);
-            let circles = minimiser.release(work);
+            let circles = minimiser.release(rng, work);
             self.consider(shrink_to_fit(&self.container, circles, work), lineage, work);
         }
         self.spent += work.spent() - before;
@@ -120,13 +120,16 @@ impl<'a> Incumbent<'a> {
             return;
         }
         let (circles, limit) = (
-            minimiser.release(work),
+            minimiser.release(rng, work),
             FINISH_OVERRUN * self.usual_finish(),
         );
-        self.consider(finish(&self.container, circles, limit, work), lineage, work);
+        let circles = finish(&self.container, circles, limit, work);
+        let finished = sum_of_radii(&circles) * self.container.scale - self.container.n as f64;
+        self.consider(circles, lineage, work);
 
-        // A layout that promised more may have buckled the wrong way. It gets another turn, later.
-        if self.is_beaten_by(fitness - RETRY_PENALTY) {
+        // One layout can finish in several ways. If it promised more, or came close to the best, it
+        // gets another turn later.
+        if self.is_beaten_by((fitness - RETRY_PENALTY).max(finished as f32 + CLOSE_FINISH)) {
             optimum.fitness -= RETRY_PENALTY;
             self.contenders.insert(optimum.fitness, (optimum, lineage));
         }

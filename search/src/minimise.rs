@@ -10,8 +10,9 @@ use crate::geometry::{Circle, Container, Disk};
 use crate::quantile::RunningQuantile;
 use crate::random::Random;
 use crate::settings::{
-    ANNEALED_SHARE, FINE, FINER, FIRM, FIRST_STAGES, REFINING_NOISE, RELEASE, REPEATS_KEPT,
-    SAME_SOFT_LAYOUT, SOFT, SPRING_SETTINGS, STEP_GROWTH, STIFF, SURVIVORS, TYPICAL_COUNT,
+    ANNEALED_SHARE, FINE, FINER, FIRM, FIRST_STAGES, REFINING_NOISE, RELEASE, RELEASE_FACTORS,
+    REPEATS_KEPT, SAME_SOFT_LAYOUT, SOFT, SPRING_SETTINGS, STEP_GROWTH, STIFF, SURVIVORS,
+    TYPICAL_COUNT,
 };
 use crate::work::{Cost, Work};
 
@@ -112,10 +113,12 @@ impl Minimiser {
         self.energy_after(FINER, work).extrapolated(fine)
     }
 
-    /// The layout that was refined last, at the lowest pressure that fixed point can feel. Rows that
-    /// stood straight under pressure buckle here, each time in another way.
-    pub fn release(&mut self, work: &mut Work) -> Vec<Circle> {
-        self.descent.relax(&RELEASE, work);
+    /// The layout that was refined last, at about the lowest pressure that fixed point can feel. Rows
+    /// that stood straight under pressure buckle here, each time in another way.
+    pub fn release(&mut self, rng: &mut Random, work: &mut Work) -> Vec<Circle> {
+        let mut stage = RELEASE;
+        stage.pressure *= rng.pick(&RELEASE_FACTORS);
+        self.descent.relax(&stage, work);
         self.descent.disks().iter().map(Disk::widened).collect()
     }
 

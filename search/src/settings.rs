@@ -129,7 +129,9 @@ pub const STIFF: Stage = Stage::new(0.017, 0.058, 115);
 pub const FINE: Stage = Stage::new(0.03, 0.04, 120);
 pub const FINER: Stage = Stage::new(0.012, 0.04, 160);
 pub const RELEASE: Stage = Stage::new(0.003, 0.03, 150);
-/// Those first get this much noise, so that no two refinements are alike.
+/// Factors on that pressure, since it decides which way a layout buckles.
+pub const RELEASE_FACTORS: [f32; 3] = [1.0, 1.0, 5.0];
+/// Those layouts first get this much noise, so that no two refinements are alike.
 pub const REFINING_NOISE: f32 = 0.01;
 /// The share of minimisations that go on from the first, the soft and the firm stage.
 pub const SURVIVORS: [f32; 3] = [0.6, 0.6, 0.55];
@@ -170,6 +172,8 @@ pub const ROUGH_MARGIN: f32 = 0.036;
 pub const REFINED_MARGIN: f32 = 0.01;
 /// A contender whose finish falls this far short of its refined fitness waits again, this far lower.
 pub const RETRY_PENALTY: f32 = 0.005;
+/// So does one whose finish comes this close to the best.
+pub const CLOSE_FINISH: f32 = 0.001;
 /// Of the contenders whose fingerprints are this close, one is enough.
 pub const SAME_CONTENDER: f32 = 0.05;
 pub const MOST_CONTENDERS: usize = 32;
