@@ -78,8 +78,10 @@ pub fn run_count(effort: &Effort, n: usize) -> u32 {
 pub fn seed_and_budget(effort: &Effort, run: u32, n: usize) -> (u64, u64) {
     // Never 0 for a small seed, so that a reference does not repeat the shipped packer's run.
     let seed = effort.seed.rotate_left(32) ^ u64::from(run);
-    let runs = run_count(effort, n).max(1);
-    (seed, u64::from(effort.budget) * BILLION / u64::from(runs))
+    // Only the last run is cut short, so that more budget never gives less.
+    let (longest, before) = (longest_run(n), run.saturating_sub(1));
+    let left = effort.budget.saturating_sub(longest.saturating_mul(before));
+    (seed, u64::from(left.min(longest)) * BILLION)
 }
 
 /// One run, counted from 1. It gives the grid, as start 0, where it finds nothing better.

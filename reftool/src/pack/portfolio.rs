@@ -29,6 +29,23 @@ pub enum Limit {
     Work(u64, Option<NonZeroU32>),
 }
 
+impl Limit {
+    /// The work for the search with this index, from 0, which is none past the last search. No
+    /// search gets less when there is more in all, so more budget never gives a worse packing.
+    fn budget(self, index: u64, n: usize) -> u64 {
+        let longest = u64::from(longest_run(n)) * BILLION;
+        match self {
+            Self::Time(_) if index < rayon::current_num_threads() as u64 => u64::MAX,
+            Self::Work(work, Some(runs)) if index < runs.get().into() => {
+                work / u64::from(runs.get())
+            }
+            Self::Work(work, None) if index < 2 => (work / 2).min(longest),
+            Self::Work(work, None) => work.saturating_sub(index * longest).min(longest),
+            _ => 0,
+        }
+    }
+}
+
 /// A checked packing, and the arguments of the one search that gives it.
 pub struct Best {
     pub rectangle: Rectangle,
@@ -84,21 +101,11 @@ fn race(
     limit: Limit,
     watch: &Arc<Watch>,
 ) -> Option<(u64, Shaped)> {
-    let (runs, budget) = match limit {
-        Limit::Time(_) => (rayon::current_num_threads() as u64, u64::MAX),
-        Limit::Work(work, runs) => {
-            let usual = work
-                .div_ceil(u64::from(longest_run(arena.n)) * BILLION)
-                .max(2);
-            let runs = runs.map_or(usual, |runs| runs.get().into());
-            (runs, work / runs)
-        }
-    };
     let width = starts
         .first()
         .map_or(to_f64(&arena.ratio()), |first| first.width);
     let starts = Vec::from_iter(starts.into_iter().map(|start| start.circles));
-    let run = |index: u64| {
+    let run = |(index, budget): (u64, u64)| {
         let task = Task {
             problem: Problem { n: arena.n, width },
             seed: seed.wrapping_add(index * SEED_STRIDE),
@@ -115,7 +122,10 @@ fn race(
         };
         Some((task.seed, shaped.ok()?))
     };
-    let due = (0..runs).take_while(|_| !watch.is_stopped()).par_bridge();
+    let budgets = (0..).map(|index| (index, limit.budget(index, arena.n)));
+    let due = budgets
+        .take_while(|&(_, budget)| budget > 0 && !watch.is_stopped())
+        .par_bridge();
     // The seed breaks a tie, so that the threads' order cannot.
     let order =
         |a: &(u64, Shaped), b: &(u64, Shaped)| a.1.sum().total_cmp(&b.1.sum()).then(b.0.cmp(&a.0));
@@ -143,4 +153,19 @@ fn showing_progress<T>(start: Instant, limit: Limit, watch: &Watch, job: impl Fn
         let _running = running;
         job()
     })
+}
+
+#[test]
+fn no_search_gets_less_of_a_larger_budget() {
+    let shares = |billions| {
+        (0..4).map(move |index| Limit::Work(billions * BILLION, None).budget(index, 100))
+    };
+    for billions in [0, 2, 640, 1279, 1280, 1281, 1920, 2000] {
+        assert_eq!(shares(billions).sum::<u64>(), billions * BILLION);
+        assert!(
+            shares(billions)
+                .zip(shares(billions + 1))
+                .all(|(less, more)| less <= more)
+        );
+    }
 }
