@@ -24,7 +24,7 @@ pub struct Solve {
     /// Where to write the set [default: FILE itself]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
-    /// Work for each instance, in billions. The sandbox allows 80; the default takes about a minute of one core
+    /// Work for each instance, in billions. The sandbox allows 80; the default takes under a minute of one core
     #[arg(long, default_value_t = 3840, value_name = "BILLIONS")]
     pub budget: u32,
     /// Another seed searches every instance afresh, and keeps what is better
