@@ -4,14 +4,15 @@ use std::fs::{File, Permissions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_8};
 use same_file::Handle;
 use sha2::{Digest, Sha256};
 
+use crate::staged::Staged;
+
 /// Makes or replaces `path`. A new file's mode follows the umask, and an old file keeps its own.
 ///
-/// The bytes go to a file with no name, which takes the place of `path` once it is on the disk.
+/// The bytes go to another file, which takes the place of `path` once it is on the disk.
 /// So a kill, a crash or a full disk leaves the old file whole.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     write_with(path, |file| file.write_all(bytes.as_ref()))
@@ -45,33 +46,16 @@ pub(crate) fn write_with_mode(
 
 /// Fails now if [`write()`] could not start, so that no long job is run for nothing.
 pub fn ensure_writable(path: &Path) -> io::Result<()> {
-    let discarded = stage(path).and_then(AtomicWriteFile::discard);
+    let discarded = Staged::beside(path).map(drop);
     discarded.map_err(|cause| cannot_write(path, &cause))
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let committed = stage(path).and_then(|mut file| {
-        fill(file.as_file_mut())?;
-        file.commit()
+    let committed = Staged::beside(path).and_then(|mut staged| {
+        fill(&mut staged.file)?;
+        staged.commit()
     });
     committed.map_err(|cause| cannot_write(path, &cause))
-}
-
-fn stage(path: &Path) -> io::Result<AtomicWriteFile> {
-    if path.symlink_metadata().is_err() {
-        return AtomicWriteFile::open(path).map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => io::Error::new(cause.kind(), "its folder does not exist"),
-            _ => cause,
-        });
-    }
-    if path.is_dir() {
-        return Err(io::Error::other("it is a folder"));
-    }
-    if !path.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    // Replacing a link would leave the file that it names out of date.
-    AtomicWriteFile::open(path.canonicalize()?)
 }
 
 fn cannot_write(path: &Path, cause: &io::Error) -> io::Error {

@@ -9,5 +9,6 @@
 pub mod files;
 pub mod run;
 pub mod set;
+mod staged;
 
 pub use set::{Entry, InstanceSet};

@@ -33,6 +33,17 @@ fn a_kill_in_the_middle_of_a_save_leaves_no_copy() {
 }
 
 #[test]
+fn a_copy_that_a_kill_did_leave_goes_with_the_next_save() {
+    let folder = unsolved();
+    folder
+        .write(".set.jsonl.sumradii-new", "half a set")
+        .write(".set.jsonl.backup", "mine");
+    folder.run("solve set.jsonl --budget 1").exits(0);
+    assert!(!folder.path(".set.jsonl.sumradii-new").exists());
+    assert_eq!(folder.read(".set.jsonl.backup"), "mine");
+}
+
+#[test]
 fn packings_that_are_taken_in_are_never_overwritten() {
     let folder = solved();
     let before = folder
