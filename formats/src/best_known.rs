@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use exact::unreduced::{add, compare, divide, multiply, subtract};
-use exact::{Container, Rational, Rectangle, parse_written};
+use exact::{Container, Rational, Rectangle, parse_written, scientific_down, scientific_up};
 use num_traits::Signed;
 
 const SQUARE: &str = include_str!("../data/square-best-known.tsv");
@@ -124,6 +124,15 @@ impl Standing {
             is_tie: !is_behind && compare(&unscaled, &ahead_from).is_le(),
             best,
         })
+    }
+}
+
+/// The size of a lead rounded down, or of a deficit rounded up.
+pub fn margin(difference: &Rational) -> String {
+    if difference.is_negative() {
+        scientific_up(difference)
+    } else {
+        scientific_down(difference)
     }
 }
 

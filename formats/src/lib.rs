@@ -18,7 +18,9 @@ mod read;
 mod repair;
 mod write;
 
-pub use best_known::{BestKnown, Standing, best_known, best_known_in_perimeter_4, ever_best_known};
+pub use best_known::{
+    BestKnown, Standing, best_known, best_known_in_perimeter_4, ever_best_known, margin,
+};
 pub use finding::Finding;
 pub use read::{Claim, Columns, DecidedBy, Entry, Frame, Options, ReadError, limits, read};
 pub use repair::{Repair, Unrepaired};

@@ -1,7 +1,6 @@
 //! The figures that both kinds of output share. Each is rounded against the packing.
 
-use exact::{Rational, Survey, scientific_down, scientific_up};
-use num_traits::Signed;
+use exact::{Survey, scientific_up};
 
 /// The decimals to which a sum is cut, where it is not given in full.
 pub const SUM_PLACES: usize = 30;
@@ -17,12 +16,4 @@ pub fn least_tolerance(survey: &Survey) -> Option<String> {
             .first()
             .map_or("0".into(), |worst| scientific_up(&worst.depth)),
     )
-}
-
-/// The size of a lead rounded down, or of a deficit rounded up.
-pub fn margin(difference: &Rational) -> String {
-    match difference.is_negative() {
-        true => scientific_up(difference),
-        false => scientific_down(difference),
-    }
 }

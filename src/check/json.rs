@@ -1,11 +1,11 @@
 //! A finding, for programs. Lengths are strings, so that no reader rounds them.
 
 use exact::{Container, Place, Rational, Violation, cut_decimal, full_number, scientific_up};
-use formats::{Finding, Repair, Standing, Unrepaired};
+use formats::{Finding, Repair, Standing, Unrepaired, margin};
 use num_traits::Signed;
 use serde_json::{Value, json};
 
-use super::figures::{SUM_PLACES, least_tolerance, margin};
+use super::figures::{SUM_PLACES, least_tolerance};
 
 /// The version of the line's layout.
 const SCHEMA: u32 = 1;

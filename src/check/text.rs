@@ -4,10 +4,10 @@ use exact::{
     Container, Place, Rational, Rectangle, Survey, cut_decimal, full_decimal, full_number,
     scientific_up,
 };
-use formats::{DecidedBy, Entry, Finding, Repair, Unrepaired};
+use formats::{DecidedBy, Entry, Finding, Repair, Unrepaired, margin};
 use num_traits::{Signed, Zero};
 
-use super::figures::{SUM_PLACES, least_tolerance, margin};
+use super::figures::{SUM_PLACES, least_tolerance};
 
 /// How many violations, and how many bad radii, are listed.
 const LISTED: usize = 5;

@@ -46,7 +46,7 @@ impl Arena {
     }
 
     /// The circles in their rectangle, whose corner is the origin. A free shape takes their box.
-    pub fn place(&self, packing: &Packing) -> (Rectangle, Packing) {
+    fn place(&self, packing: &Packing) -> (Rectangle, Packing) {
         let Container::Perimeter(perimeter) = &self.container else {
             return (self.rectangle(), packing.clone());
         };

@@ -4,13 +4,14 @@ mod arena;
 mod packomania;
 mod portfolio;
 
+use std::cmp::Ordering;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use exact::{Container, Packing, Rational, cut_decimal, full_number, parse_written};
-use formats::{Format, Options, Signature, Standing};
+use formats::{Format, Options, Signature, Standing, margin};
 use num_traits::{Signed, ToPrimitive};
 use serde_json::json;
 use store::files;
@@ -225,14 +226,11 @@ fn standing(standing: Option<Standing>) -> String {
     let Some(standing) = standing else {
         return "the tables have no best known sum for this problem".into();
     };
+    let margin = margin(&standing.difference);
     let relation = match standing.order() {
-        std::cmp::Ordering::Less => {
-            format!("{} short of", exact::scientific_up(&standing.difference))
-        }
-        std::cmp::Ordering::Equal => "a tie with".into(),
-        std::cmp::Ordering::Greater => {
-            format!("{} ahead of", exact::scientific_down(&standing.difference))
-        }
+        Ordering::Less => format!("{margin} short of"),
+        Ordering::Equal => "a tie with".into(),
+        Ordering::Greater => format!("{margin} ahead of"),
     };
     let (sum, credit) = (full_number(&standing.best.sum), standing.best.credit());
     format!("that is {relation} the table's {sum} ({credit})")

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use exact::{Container, Rational, Rectangle, cut_decimal, full_number, parse_written, to_f64};
-use formats::Standing;
+use formats::{Standing, margin};
 use store::files;
 
 use super::{SUM_PLACES, plot};
@@ -103,13 +103,11 @@ impl Table {
         for (&(problem, n), row) in &self.0 {
             let standing = Standing::of(&row.sum, n, &problem.container());
             let standing = standing.with_context(|| format!("no table has {problem} {n}"))?;
+            let margin = margin(&standing.difference);
             let (lead, word) = match standing.order() {
-                Ordering::Less => (
-                    format!("-{}", exact::scientific_up(&standing.difference)),
-                    "short",
-                ),
+                Ordering::Less => (format!("-{margin}"), "short"),
                 Ordering::Equal => (String::new(), "tie"),
-                Ordering::Greater => (exact::scientific_down(&standing.difference), "ahead"),
+                Ordering::Greater => (margin, "ahead"),
             };
             let (sum, kept_as) = (cut_decimal(&row.sum, SUM_PLACES), &row.kept_as);
             let found_by = if row.is_ours { "search" } else { "import" };
